@@ -1,0 +1,54 @@
+cmake_minimum_required(VERSION 3.22)
+project(giveortake VERSION 0.1.0 DESCRIPTION "Monte Carlo uncertainty for headline figures" LANGUAGES C CXX)
+
+option(GIVEORTAKE_CUDA "Use CUDA if nvcc is found" ON)
+option(GIVEORTAKE_TESTS "Build the tests" OFF)
+option(GIVEORTAKE_BENCHMARKS "Build the hand-fused benchmark kernels" OFF)
+option(GIVEORTAKE_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+  set(CMAKE_CUDA_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(hwy REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(HDF5 REQUIRED COMPONENTS C HL)
+include(cmake/cuda.cmake)
+
+add_library(giveortake_options INTERFACE)
+target_include_directories(giveortake_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_link_libraries(giveortake_options INTERFACE fmt::fmt Threads::Threads)
+# A formula must round the same on every target, so multiply-adds are fused only where the code asks.
+target_compile_options(giveortake_options INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-Wall;-Wextra;-Wno-missing-field-initializers>"
+  "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${GIVEORTAKE_WERROR}>>:-Werror>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false>")
+
+add_subdirectory(distributions)
+add_subdirectory(kernels)
+add_subdirectory(scenarios)
+add_subdirectory(host)
+if(GIVEORTAKE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(GIVEORTAKE_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "distributions/distribution.hpp"
+
+namespace giveortake {
+
+/// A named distribution whose parameters are all single numbers.
+struct Family {
+  std::string_view name;
+  std::vector<std::string_view> parameters;
+  bool needs_names;  // other tools disagree about the order or the meaning of its parameters
+  Distribution (*build)(std::span<const double>);
+
+  /// Checks the parameters, throwing InputError with the name of the one at fault.
+  [[nodiscard]] Distribution make(std::span<const double> values) const;
+  /// As a user writes it: "gamma(shape=, scale=)".
+  [[nodiscard]] std::string usage() const;
+};
+
+std::span<const Family> families();
+const Family* find_family(std::string_view name);
+
+/// The distribution whose central `confidence` interval is `ends`: normal on the scale that fits `bounds`
+/// (log for one, logit for two; with none, log if the ends are positive). Uniform if an end is on a bound.
+Distribution from_interval(Range ends, double confidence, Range bounds);
+bool touches(Range ends, Range bounds);
+
+}  // namespace giveortake

@@ -1,0 +1,203 @@
+#include "distributions/tabulate.hpp"
+
+#include <Eigen/Core>
+#include <Eigen/LU>
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+#include <optional>
+#include <utility>
+
+#include "distributions/input_error.hpp"
+#include "distributions/shapes.hpp"
+
+namespace giveortake {
+namespace {
+
+constexpr int kTerms = Polynomial::kTerms;
+constexpr std::size_t kMostPieces = 1 << 17;
+constexpr std::size_t kMostCachedTables = 2048;
+
+using Nodes = Eigen::Matrix<double, kTerms, 1>;
+
+/// Ascending Chebyshev nodes on [-1, 1].
+const Nodes& nodes() {
+  static const Nodes all = Nodes::NullaryExpr(
+      [](Eigen::Index i) { return -std::cos(std::numbers::pi * (static_cast<double>(i) + 0.5) / kTerms); });
+  return all;
+}
+
+Polynomial interpolate(const Nodes& values) {
+  using Square = Eigen::Matrix<double, kTerms, kTerms>;
+  static const Square inverse = Square(Square::NullaryExpr([](Eigen::Index i, Eigen::Index power) {
+                                  return std::pow(nodes()[i], power);
+                                })).inverse();
+  const double middle = values[kTerms / 2];  // taken out first, so that an offset costs no digits
+  Polynomial polynomial{};
+  Eigen::Map<Nodes>(polynomial.coefficient) = inverse * (values.array() - middle).matrix();
+  polynomial.coefficient[0] += middle;
+  return polynomial;
+}
+
+Polynomial constant(double value) { return {{value}}; }
+
+/// Fits one half of a quantile function, as a function of v = min(u, 1 - u).
+class TailFitter {
+ public:
+  TailFitter(const Shape& shape, bool upper, CurveData& data) : shape_(shape), upper_(upper), data_(data) {
+    for (const Atom& atom : shape.facts().atoms) {
+      for (const double x : {std::nextafter(atom.value, -kInfinity), atom.value}) {
+        cuts_.push_back(upper ? shape.tails(x).above : shape.tails(x).below);
+      }
+    }
+    std::ranges::sort(cuts_);
+  }
+
+  Polynomial row(double start, double end) {
+    const std::size_t first = data_.knots.size();
+    for (auto cut = std::ranges::upper_bound(cuts_, start); cut != cuts_.end() && *cut < end; ++cut) {
+      if (*cut > start) add_pieces(std::exchange(start, *cut), *cut);
+    }
+    add_pieces(start, end);
+    const std::size_t count = data_.knots.size() - first;
+    if (count > 1) return {{kNaN, static_cast<double>(first), static_cast<double>(count)}};
+    const Polynomial whole = data_.rows.back();
+    data_.rows.pop_back();
+    data_.knots.pop_back();
+    data_.values.pop_back();
+    return whole;
+  }
+
+  [[nodiscard]] double at(double v) const { return shape_.quantile(upper_ ? Tails::upper(v) : Tails::lower(v)); }
+
+ private:
+  /// The error in probability that is allowed near v.
+  [[nodiscard]] double slack(double v) const { return kTableTolerance * v + 32 * shape_.facts().resolution; }
+
+  [[nodiscard]] std::optional<Polynomial> fit(double start, double end) const {
+    const double half = (end - start) / 2;
+    const auto sample = [&](double t) { return at(start + half * (1 + t)); };
+    // Just inside the ends, where an atom's rounded edge cannot reach.
+    const double edge = 1 - std::min(slack(start) / 8 / half, 0.005);
+    const double first = sample(-edge);
+    const double last = sample(edge);
+    if (first == last) return constant(first);
+
+    const Nodes values = nodes().unaryExpr(sample);
+    const Polynomial polynomial = interpolate(values);
+    // A Chebyshev interpolant errs most at the ends and in the middle.
+    const auto agrees = [&](double t, double exact, int node) {
+      const double slope = std::abs((values[node + 1] - values[node]) / (nodes()[node + 1] - nodes()[node]));
+      const double allowed = slope * (slack(start) / half) / 2 + 0x1p-48 * std::abs(exact) + 0x1p-1022;
+      return std::isfinite(allowed) && std::abs(polynomial(t) - exact) <= allowed;
+    };
+    if (agrees(-edge, first, 0) && agrees(edge, last, kTerms - 2) && agrees(0, sample(0), kTerms / 2 - 1))
+      return polynomial;
+    return std::nullopt;
+  }
+
+  void add_pieces(double start, double end) {
+    const double middle = (start + end) / 2;
+    std::optional<Polynomial> polynomial = fit(start, end);
+    if (!polynomial && end - start > slack(start)) {
+      add_pieces(start, middle);
+      add_pieces(middle, end);
+      return;
+    }
+    if (data_.knots.size() == kMostPieces) {
+      throw InputError("the distribution is too irregular to tabulate accurately",
+                       "use less extreme parameters, or a mixture of fewer parts");
+    }
+    // A constant across a jump, so that no draw lands in the gap.
+    data_.rows.push_back(polynomial ? *polynomial : constant(at(middle)));
+    data_.knots.push_back(start);
+    data_.values.push_back(end);
+  }
+
+  const Shape& shape_;
+  bool upper_;
+  CurveData& data_;
+  std::vector<double> cuts_;
+};
+
+CurveData quantile_table(const Shape& shape) {
+  using namespace quantile_rows;
+  CurveData data{.rows = std::vector<Polynomial>(std::size_t{2} * kCells)};
+  const auto cell_start = [](std::uint32_t cell) { return from_bits((kFirstCell + cell) << kFractionBits); };
+  for (const bool upper : {false, true}) {
+    TailFitter fitter(shape, upper, data);
+    for (std::uint32_t cell = 0; cell < kCells; ++cell) {
+      const Polynomial row =
+          cell + 1 < kCells ? fitter.row(cell_start(cell), cell_start(cell + 1)) : constant(fitter.at(0.5));
+      data.rows[2 * cell + (upper ? 1 : 0)] = row;
+    }
+  }
+  return data;
+}
+
+CurveData steps(const Distribution& distribution) {
+  CurveData data;
+  long double below = 0;
+  for (const Atom& atom : distribution.atoms()) {
+    const auto start = static_cast<double>(below);
+    below += atom.mass;
+    if (below < kLeastUniform || start > kGreatestUniform) continue;  // no uniform reaches it
+    if (!data.values.empty()) data.knots.push_back(start);
+    data.values.push_back(atom.value);
+  }
+  return data;
+}
+
+CurveData normal_tail_table() {
+  const shapes::Pointer normal = shapes::normal();
+  CurveData data;
+  for (int row = 0; row <= normal_rows::kLastPosition; ++row) {
+    const auto tail = [&](double t) {
+      return normal->tails((row + (1 + t) / 2) / normal_rows::kPerDeviation).above;
+    };
+    data.rows.push_back(interpolate(nodes().unaryExpr(tail)));
+  }
+  return data;
+}
+
+OwnedCurve backed_by(Curve curve, Curve::Kind kind, std::shared_ptr<const CurveData> data, bool has_atoms) {
+  curve.kind = kind;
+  curve.rows = data->rows.data();
+  curve.knots = data->knots.data();
+  curve.values = data->values.data();
+  curve.knot_count = static_cast<std::uint32_t>(data->knots.size());
+  return {curve, std::move(data), has_atoms};
+}
+
+}  // namespace
+
+OwnedCurve CurveCache::quantile_curve(const Distribution& distribution) {
+  const Shape::Facts& facts = distribution.shape().facts();
+  Curve curve{.mode = facts.mode + 0.0,
+              .location = distribution.location(),
+              .scale = distribution.scale(),
+              .low = distribution.support().low,
+              .high = distribution.support().high};
+  if (facts.kind == Shape::Kind::kDiscrete) {
+    return backed_by(curve, Curve::Kind::kSteps, std::make_shared<CurveData>(steps(distribution)), true);
+  }
+  if (facts.kind != Shape::Kind::kGeneral) {
+    curve.kind = facts.kind == Shape::Kind::kUniform ? Curve::Kind::kLinear : Curve::Kind::kTriangular;
+    return {curve, nullptr, false};
+  }
+  if (tables_.size() > kMostCachedTables) tables_.clear();
+  std::shared_ptr<const CurveData>& table = tables_[facts.key];
+  if (!table || facts.key.empty()) table = std::make_shared<CurveData>(quantile_table(distribution.shape()));
+  return backed_by(curve, Curve::Kind::kTable, table, !facts.atoms.empty());
+}
+
+OwnedCurve CurveCache::normal_quantile() { return quantile_curve(Distribution(shapes::normal())); }
+
+OwnedCurve CurveCache::normal_cdf() {
+  std::shared_ptr<const CurveData>& table = tables_["normal_cdf"];
+  if (!table) table = std::make_shared<CurveData>(normal_tail_table());
+  return backed_by({.low = kLeastUniform, .high = kGreatestUniform}, Curve::Kind::kNormalCdf, table, false);
+}
+
+}  // namespace giveortake

@@ -1,0 +1,24 @@
+add_library(giveortake_host STATIC
+  engine.cpp options.cpp run.cpp
+  analysis/design.cpp analysis/diagnostics.cpp analysis/experiment.cpp analysis/pick_freeze.cpp analysis/pilot.cpp
+  analysis/point_values.cpp analysis/propagation.cpp analysis/sensitivity.cpp analysis/shapley_effects.cpp
+  analysis/sobol_indices.cpp analysis/tallied_output.cpp
+  results/draws_file.cpp results/hdf5.cpp results/json.cpp results/output_file.cpp results/result_file.cpp
+  results/variables.cpp
+  terminal/format.cpp terminal/indices.cpp terminal/methods.cpp terminal/progress.cpp terminal/screen.cpp)
+target_link_libraries(giveortake_host
+  PUBLIC giveortake_scenarios
+  PRIVATE nlohmann_json::nlohmann_json hdf5::hdf5 hdf5::hdf5_hl)
+set_source_files_properties(run.cpp PROPERTIES COMPILE_DEFINITIONS GIVEORTAKE_VERSION="${PROJECT_VERSION}")
+
+# Apart from the program, so that the tests can link the same commands to the CPU harness.
+add_library(giveortake_cli OBJECT cli/commands.cpp cli/main.cpp)
+target_link_libraries(giveortake_cli PUBLIC giveortake_host PRIVATE CLI11::CLI11)
+
+add_executable(giveortake)
+target_link_libraries(giveortake PRIVATE giveortake_cli giveortake_host giveortake_cuda)
+set_target_properties(giveortake PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# Nothing here is hot, and lighter optimisation shortens the build.
+target_compile_options(giveortake_host PRIVATE $<$<CONFIG:Release>:-O2>)
+target_compile_options(giveortake_cli PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -1,0 +1,103 @@
+#include "host/analysis/design.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace giveortake {
+
+Study::Study(const Model& model, const Options& options, Engine& engine)
+    : model(model),
+      options(options),
+      cpu(engine.cpu(options)),
+      backend(&cpu),
+      curves(model.inputs.size()),
+      ranks(model.inputs.size()) {
+  std::vector<std::size_t> drawn;
+  for (std::size_t i = 0; i < model.inputs.size(); ++i) {
+    const Input& input = model.inputs[i];
+    if (!input.used || !input.distribution) continue;
+    drawn.push_back(i);
+    curves[i] = blaming(input.declared.place, input.declared.subject(),
+                        [&] { return engine.curves().quantile_curve(*input.distribution); });
+  }
+  std::ranges::sort(drawn, {}, [&](std::size_t i) { return model.inputs[i].name(); });
+  for (std::uint32_t rank = 0; rank < drawn.size(); ++rank) ranks[drawn[rank]] = rank;
+
+  if (std::ranges::any_of(model.sources, [](const Source& source) { return source.copula.has_value(); })) {
+    normal_quantile = engine.curves().normal_quantile();
+    normal_cdf = engine.curves().normal_cdf();
+  }
+}
+
+// Curve i is input i's, and the two normal curves follow.
+Design::Design(const Study& study, Purpose purpose) : study(study), purpose(purpose) {
+  for (const OwnedCurve& curve : study.curves) builder.add_curve(curve);
+  builder.add_curve(study.normal_quantile);
+  builder.add_curve(study.normal_cdf);
+}
+
+NodeId Design::uniform(std::size_t input, unsigned number) {
+  const std::string& name = study.model.inputs[input].name();
+  if (purpose == Purpose::kPropagation) return builder.uniform({stream_id(name), study.ranks[input]});
+  if (purpose == Purpose::kPilot) return builder.uniform({stream_id(name + "/pilot"), study.ranks[input]});
+  // Both draws come from one Sobol point of twice the dimension; two points of one sequence would be dependent.
+  return builder.uniform({stream_id(fmt::format("{}/{}", name, number)), 2 * study.ranks[input] + number});
+}
+
+NodeId Design::from_score(std::size_t input, NodeId score) {
+  return builder.graph().curve(input, builder.graph().curve(study.curves.size() + 1, score));
+}
+
+NodeId Design::weighted_sum(std::span<const double> weights, std::span<const NodeId> nodes) {
+  Graph& graph = builder.graph();
+  std::optional<NodeId> sum;
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    if (weights[i] == 0) continue;
+    const NodeId term = graph.times(nodes[i], weights[i]);
+    sum = sum ? graph.apply(Op::kAdd, *sum, term) : term;
+  }
+  return sum ? *sum : graph.constant(0);
+}
+
+void Design::draw_correlated(const Source& source, unsigned number, Point& point) {
+  std::vector<NodeId> independent;
+  for (std::size_t member = 0; member < source.inputs.size(); ++member) {
+    const std::size_t input = source.inputs[member];
+    const NodeId u = uniform(input, number);
+    independent.push_back(builder.graph().curve(study.curves.size(), u));
+    point.scores[input] = weighted_sum(source.copula->factor()[member], independent);
+    // A member that depends on no earlier one can skip the way through its score and back.
+    point.inputs[input] = point.scores[input] == independent.back() ? builder.graph().curve(input, u)
+                                                                    : from_score(input, point.scores[input]);
+  }
+}
+
+Design::Point Design::draw(unsigned number) {
+  const Model& model = study.model;
+  Point point{.scores = std::vector<NodeId>(model.inputs.size())};
+  for (const Input& input : model.inputs)
+    point.inputs.push_back(builder.graph().constant(input.constant.value_or(kNaN)));
+  for (const Source& source : model.sources) {
+    if (source.copula) {
+      draw_correlated(source, number, point);
+      continue;
+    }
+    for (const std::size_t input : source.inputs) {
+      const std::optional<std::size_t> column = model.inputs[input].column;
+      point.inputs[input] =
+          column ? builder.load(static_cast<std::uint32_t>(number * model.draws->columns.size() + *column))
+                 : builder.graph().curve(input, uniform(input, number));
+    }
+  }
+  return point;
+}
+
+std::vector<NodeId> Design::outputs(std::span<const NodeId> inputs) {
+  const std::vector<NodeId> placed = builder.graph().splice(study.model.graph, inputs);
+  std::vector<NodeId> nodes;
+  for (const Output& output : study.model.outputs) nodes.push_back(placed[output.node]);
+  return nodes;
+}
+
+}  // namespace giveortake

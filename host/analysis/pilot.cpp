@@ -1,0 +1,58 @@
+#include "host/analysis/pilot.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace giveortake {
+namespace {
+
+constexpr std::uint64_t kPilotSamples = 8192;
+/// For outputs that need edges of their own: enough to meet an atom of probability 1e-4 several times.
+constexpr std::uint64_t kLongPilotSamples = 65'536;
+constexpr std::size_t kOutputsAtOnce = 32;
+
+/// Calls `use(output, its finite values in ascending order)` for each wanted output.
+template <class Use>
+void sample(const Study& study, std::span<const std::size_t> wanted, std::uint64_t samples, const Control& control,
+            Use use) {
+  for (std::size_t count = 0; !wanted.empty(); wanted = wanted.subspan(count)) {
+    count = std::min(wanted.size(), kOutputsAtOnce);
+    Design design(study, Design::Purpose::kPilot);
+    const std::vector<NodeId> outputs = design.outputs(design.draw().inputs);
+    for (const std::size_t output : wanted.first(count)) design.builder.store(outputs[output]);
+    auto columns = Experiment(design, {Sampler::kRandom, study.options.seed, samples}, study.cpu).collect(control);
+    for (std::size_t i = 0; i < count; ++i) {
+      std::erase_if(columns[i], [](double value) { return !std::isfinite(value); });
+      if (!std::ranges::is_sorted(columns[i])) std::ranges::sort(columns[i]);
+      use(wanted[i], columns[i]);
+    }
+  }
+}
+
+void choose_centrings(const std::vector<double>& pilot, OutputPlan& plan) {
+  plan.tally.centring = choose_centring(pilot);
+  if (pilot.empty() || pilot.front() <= 0) return;
+  plan.log_centring = choose_centring(
+      std::vector{std::log(pilot.front()), std::log(pilot[pilot.size() / 2]), std::log(pilot.back())});
+}
+
+}  // namespace
+
+std::vector<OutputPlan> run_pilot(const Study& study, const Control& control) {
+  std::vector<OutputPlan> plans(study.model.outputs.size());
+  std::vector<std::size_t> all(plans.size());
+  std::iota(all.begin(), all.end(), 0);
+  std::vector<std::size_t> uneven;
+  sample(study, all, kPilotSamples, control, [&](std::size_t output, const std::vector<double>& pilot) {
+    choose_centrings(pilot, plans[output]);
+    if (!choose_bit_bins(pilot, plans[output].tally.bit_bins)) uneven.push_back(output);
+  });
+  sample(study, uneven, kLongPilotSamples, control, [&](std::size_t output, const std::vector<double>& pilot) {
+    plans[output] = {.tally = {.edges = choose_edges(pilot)}};
+    choose_centrings(pilot, plans[output]);
+  });
+  return plans;
+}
+
+}  // namespace giveortake

@@ -1,0 +1,120 @@
+#include "host/analysis/sensitivity.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/analysis/diagnostics.hpp"
+#include "host/analysis/shapley_effects.hpp"
+#include "host/analysis/sobol_indices.hpp"
+
+namespace giveortake {
+namespace {
+
+constexpr std::array kLists{&Sensitivity::first, &Sensitivity::total, &Sensitivity::second, &Sensitivity::shapley};
+
+std::string obstacle(const OutputResult& output, Analyses analyses) {
+  if (!analyses.sobol && !analyses.shapley) return "no indices were asked for";
+  if (output.invalid > 0) return "some of its samples are not finite";
+  return output.constant ? "it is constant" : "";
+}
+
+bool is_defined(const Sensitivity& sensitivity) {
+  return std::ranges::all_of(kLists, [&](auto list) {
+    return std::ranges::all_of(
+        sensitivity.*list, [](const auto& entry) { return std::isfinite(entry.second.high - entry.second.low); });
+  });
+}
+
+void add_unused_inputs(const Model& model, Analyses analyses, Sensitivity& sensitivity) {
+  for (const Input& input : model.inputs) {
+    if (input.used || !input.is_uncertain()) continue;
+    if (analyses.sobol) sensitivity.first.emplace_back(input.name(), Index{});
+    if (analyses.sobol) sensitivity.total.emplace_back(input.name(), Index{});
+    if (analyses.shapley) sensitivity.shapley.emplace_back(input.name(), Index{});
+  }
+}
+
+/// Evaluations of the model for each base sample.
+double sobol_evaluations(const Model& model, Analyses analyses) {
+  return analyses.sobol
+             ? static_cast<double>(2 + model.groups.size() + model.sources.size() * (analyses.pairs ? 2 : 1))
+             : 0;
+}
+
+double shapley_evaluations(const Model& model, Analyses analyses) {
+  const std::size_t players = players_of(model).size();
+  return analyses.shapley
+             ? static_cast<double>(players <= kMostPlayersEnumerated ? std::size_t{1} << players : 2 * players)
+             : 0;
+}
+
+}  // namespace
+
+Analyses choose_analyses(const Model& model, const Options& options, std::vector<std::string>& warnings) {
+  const std::size_t players = players_of(model).size();
+  const bool correlated = players > model.sources.size();
+  Analyses analyses = options.sensitivity.value_or(Analyses{.sobol = true, .shapley = correlated});
+  if (players > kMostInputsForInteractions && (analyses.pairs || analyses.shapley)) {
+    const std::string cause =
+        fmt::format("there are {} uncertain inputs, and pairs and Shapley effects are limited to {}", players,
+                    kMostInputsForInteractions);
+    if (options.sensitivity)
+      throw InputError(cause, "fix the inputs whose total index is near 0, or use --sensitivity sobol",
+                       {"--sensitivity"});
+    warnings.push_back("Shapley effects are left out: " + cause);
+    analyses.shapley = false;
+  }
+  return analyses;
+}
+
+double sensitivity_work(const Model& model, const Options& options, Analyses analyses) {
+  constexpr double kShareRepeated = 0.3;  // an evaluation repeats some formulas, but not the draws
+  return kShareRepeated * static_cast<double>(options.sensitivity_samples.value_or(Options::kDefaultBaseSamples)) *
+         (sobol_evaluations(model, analyses) + shapley_evaluations(model, analyses));
+}
+
+void analyse_sensitivity(const Study& study, std::span<const OutputPlan> plans, Analyses analyses,
+                         const Control& control, Result& result) {
+  std::vector<Target> targets;
+  std::vector<Sensitivity> found;
+  for (std::size_t number = 0; number < result.outputs.size(); ++number) {
+    OutputResult& output = result.outputs.at(number).second;
+    output.sensitivity_reason = obstacle(output, analyses);
+    if (!output.sensitivity_reason.empty()) continue;
+    const bool log = study.options.log_scale && output.min > 0;
+    targets.push_back({number, log, log ? plans[number].log_centring : plans[number].tally.centring});
+    found.push_back({log ? "log" : "linear"});
+  }
+  if (targets.empty()) return;
+
+  const Sampling sampling{study.options.sampler, study.options.seed, result.sensitivity_samples, kReplicates};
+  const double sobol_work = sobol_evaluations(study.model, analyses);
+  const double sobol_share = sobol_work / (sobol_work + shapley_evaluations(study.model, analyses));
+  std::string failure;
+  try {
+    if (analyses.sobol)
+      estimate_sobol_indices(study, targets, sampling, analyses.pairs, control.part(0, sobol_share), found);
+    if (analyses.shapley) estimate_shapley_effects(study, targets, sampling, control.part(sobol_share, 1), found);
+  } catch (const InputError& too_large) {
+    failure = too_large.what();  // the distributions are still worth having
+  }
+
+  for (std::size_t t = 0; t < targets.size(); ++t) {
+    auto& [name, output] = result.outputs.at(targets[t].output);
+    if (failure.empty() && is_defined(found[t])) {
+      add_unused_inputs(study.model, analyses, found[t]);
+      output.sensitivity = std::move(found[t]);
+      continue;
+    }
+    output.sensitivity_reason =
+        !failure.empty()
+            ? failure
+            : "among the base samples it barely varies, or is not always finite (or positive, on the log scale)";
+    result.warnings.push_back(fmt::format("'{}' has no indices: {}", name, output.sensitivity_reason));
+  }
+  warn_of_loose_indices(result);
+}
+
+}  // namespace giveortake

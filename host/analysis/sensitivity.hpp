@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+
+#include "host/analysis/pilot.hpp"
+#include "host/results/result.hpp"
+
+namespace giveortake {
+
+/// The work of pairs and of Shapley effects grows with the square of the number of uncertain inputs.
+inline constexpr std::size_t kMostInputsForInteractions = 128;
+
+/// What was asked for, or else the default for this model. Throws InputError if it is beyond a limit.
+Analyses choose_analyses(const Model& model, const Options& options, std::vector<std::string>& warnings);
+
+/// Roughly how many samples of propagation the analyses are worth.
+double sensitivity_work(const Model& model, const Options& options, Analyses analyses);
+
+/// Gives each output its indices, or the reason why it has none. Its distribution must be known by now.
+void analyse_sensitivity(const Study& study, std::span<const OutputPlan> plans, Analyses analyses,
+                         const Control& control, Result& result);
+
+}  // namespace giveortake

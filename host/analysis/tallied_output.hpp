@@ -1,0 +1,64 @@
+#pragma once
+
+#include "distributions/distribution.hpp"
+#include "kernels/program.hpp"
+#include "kernels/tally.hpp"
+
+namespace giveortake {
+
+/// One output's statistics, read from a tally. They describe its finite samples, and are NaN where there are too
+/// few. With one replicate, errors assume independent samples; with more, they come from the replicates' spread.
+class TalliedOutput {
+ public:
+  TalliedOutput(const Program& program, const Tally& tally, std::size_t number);
+
+  [[nodiscard]] double count() const { return count_; }
+  [[nodiscard]] std::uint64_t invalid() const { return invalid_; }
+  [[nodiscard]] Range range() const { return range_; }
+  /// Whether it spans at most 8 doubles, as a constant that was computed in different ways might.
+  [[nodiscard]] bool is_constant() const;
+
+  [[nodiscard]] double mean() const;
+  [[nodiscard]] double mean_error() const;
+  [[nodiscard]] double sd() const;
+  /// The share of the variance that the one most distant sample accounts for.
+  [[nodiscard]] double largest_share_of_variance() const;
+
+  [[nodiscard]] double quantile(double level) const;
+  [[nodiscard]] double quantile_error(double level) const;
+  /// Strictly below.
+  [[nodiscard]] double share_below(double x) const;
+
+ private:
+  /// A bin that holds samples. A share x + skew x (x - 1) of them lies in the first share x of its width.
+  struct Bin {
+    std::uint32_t number;
+    Range span;
+    double before;
+    double count;
+    double skew = 0;
+  };
+  struct Replicate {
+    const std::uint64_t* counts;
+    double count;
+    double sum;
+  };
+
+  void find_bins(const TallyPlan& plan, const TallyTarget& target, const Tally& tally);
+  void find_skews();
+  [[nodiscard]] const Bin& bin_at(double level) const;
+  /// The standard error of the ratio of `totals` to the replicates' counts.
+  [[nodiscard]] double spread(const std::vector<double>& totals) const;
+  [[nodiscard]] double centred_squares() const;
+
+  Centring centring_;
+  std::vector<Replicate> replicates_;
+  std::vector<Bin> bins_;
+  Range range_{kNaN, kNaN};
+  std::uint64_t invalid_ = 0;
+  double count_ = 0;
+  double sum_ = 0;  // these two after centring
+  double squares_ = 0;
+};
+
+}  // namespace giveortake

@@ -1,0 +1,167 @@
+#include "host/cli/commands.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+
+#include "host/results/json.hpp"
+#include "host/results/output_file.hpp"
+#include "host/results/result_file.hpp"
+#include "host/run.hpp"
+#include "host/terminal/format.hpp"
+#include "host/terminal/progress.hpp"
+#include "host/terminal/screen.hpp"
+#include "kernels/cpu/cpu_backend.hpp"
+#include "kernels/cuda/cuda_backend.hpp"
+#include "scenarios/text.hpp"
+#include "scenarios/toml.hpp"
+
+namespace giveortake::cli {
+namespace {
+
+enum ExitStatus { kDone = 0, kFailed = 1, kWrongInput = 2, kInterrupted = 130 };
+
+std::atomic<bool> interrupted;
+
+/// The first Ctrl-C or SIGTERM stops the run cleanly; a second has its usual effect.
+void catch_interruptions() {
+  struct sigaction action {};
+  action.sa_handler = [](int) { interrupted = true; };
+  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+  std::signal(SIGXFSZ, SIG_IGN);  // a file-size limit then shows as a failed write, which is cleaned up
+}
+
+void print(const std::string& text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw std::runtime_error(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+  }
+}
+
+void print_warnings(const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) fmt::print(stderr, "warning: {}\n", printable(warning));
+}
+
+void print_result(const Result& result, const Arguments& arguments) {
+  print(arguments.json ? to_json(result) + "\n"
+                       : (arguments.methods ? render_methods(result) : render_result(result)));
+  print_warnings(result.warnings);
+}
+
+int report(const InputError& error) {
+  const std::string place = error.place().str();
+  fmt::print(stderr, "{}error: {}\n", place.empty() ? "" : printable(place) + ": ", printable(error.what()));
+  if (!error.hint().empty()) fmt::print(stderr, "  hint: {}\n", printable(error.hint()));
+  return kWrongInput;
+}
+
+}  // namespace
+
+void run_command(const Arguments& arguments) {
+  Request request{Resolver().scenario(arguments.subject), {arguments.with, arguments.set}};
+  for (const auto& [option, text] : arguments.settings)
+    request.settings[replaced(option, "-", "_")] = {text, {"--" + option}};
+  if (arguments.draws == "") throw InputError("the file name is empty", "give a CSV or HDF5 file", {"--draws"});
+  request.draws = arguments.draws.value_or("");
+  request.keep_samples = arguments.output.has_value();
+  const Prepared prepared = prepare(request);
+  std::optional<OutputFile> file;
+  if (arguments.output) file.emplace(*arguments.output, prepared.model.scenario.files_read);
+
+  catch_interruptions();
+  const Result result = [&] {
+    Engine engine;
+    ProgressLine line;
+    return run(prepared, engine, {&interrupted, [&](const Progress& progress) { line.update(progress); }});
+  }();
+  if (interrupted) throw Cancelled();
+  // If either the file or the screen fails, the answer still reaches the other.
+  try {
+    if (file) file->write(to_hdf5(result));
+  } catch (const std::exception&) {
+    print_result(result, arguments);
+    throw;
+  }
+  print_result(result, arguments);
+  if (file) fmt::print(stderr, "Wrote {}\n", printable(*arguments.output));
+}
+
+void list_command(const Arguments& arguments) {
+  std::vector<CatalogueEntry> entries = search_catalogue(arguments.subject);
+  if (arguments.json) return print(to_json(entries) + "\n");
+  if (entries.empty())
+    return print(wrapped("No bundled scenario mentions " + quoted_text(arguments.subject) +
+                         ". 'giveortake list' shows them all."));
+
+  const auto folder = [](const CatalogueEntry& entry) { return entry.name.substr(0, entry.name.rfind('/') + 1); };
+  std::ranges::stable_sort(entries, {}, folder);
+  Table table("ll");
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    if (i == 0 || folder(entries[i]) != folder(entries[i - 1])) {
+      table.add_lines(fmt::format(
+          "{}{}\n", i == 0 ? "" : "\n",
+          folder(entries[i]).empty() ? "To run" : "To extend, or to lay on with --with: " + folder(entries[i])));
+    }
+    table.add_row({entries[i].name, entries[i].title});
+  }
+  print(table.str());
+}
+
+void print_command(const Arguments& arguments) {
+  const Model model = check_scenario(
+      resolve(Resolver().scenario(arguments.subject), {arguments.with, arguments.set}), nullptr, true);
+  Options options;
+  apply_settings(model.scenario.run, options);
+  print(write_toml(model.scenario));
+  print_warnings(model.warnings);
+}
+
+void show_command(const Arguments& arguments) { print_result(read_result(arguments.subject), arguments); }
+
+void devices_command(const Arguments& arguments) {
+  std::vector<Device> devices{
+      {"cpu", fmt::format("{} cores; SIMD targets {}", allowed_cores(), listed(simd_targets(), ", ")), true}};
+  const GpuSurvey survey = survey_gpus();
+  if (survey.gpus.empty()) devices.push_back({"cuda", "", false, survey.obstacle});
+  for (const Gpu& gpu : survey.gpus) {
+    devices.push_back(
+        {fmt::format("cuda:{}", gpu.index),
+         fmt::format("{}, compute capability {}, {} GiB", gpu.name, gpu.capability, (gpu.memory + (1 << 29)) >> 30),
+         gpu.obstacle.empty(), gpu.obstacle});
+  }
+  if (arguments.json) return print(to_json(devices) + "\n");
+  Table table("ll");
+  for (const Device& device : devices) {
+    table.add_row({device.name, device.description + (device.usable ? ""
+                                                                    : (device.description.empty() ? "" : "; ") +
+                                                                          ("cannot be used: " + device.reason))});
+  }
+  print(table.str());
+}
+
+int execute(void (*command)(const Arguments&), const Arguments& arguments) {
+  try {
+    command(arguments);
+    return kDone;
+  } catch (const InputError& error) {
+    return report(error);
+  } catch (const Cancelled&) {
+    std::fputs("Interrupted; nothing was written.\n", stderr);
+    return kInterrupted;
+  } catch (const std::bad_alloc&) {
+    std::fputs("error: out of memory; lower --keep or --threads\n", stderr);
+    return kFailed;
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "error: {}\n", printable(error.what()));
+    return kFailed;
+  }
+}
+
+int refuse_call(const std::string& cause, const std::string& hint) { return report(InputError(cause, hint)); }
+
+std::string version_line() { return fmt::format("giveortake {}", version()); }
+
+}  // namespace giveortake::cli

@@ -1,0 +1,157 @@
+#include <CLI/CLI.hpp>
+#include <functional>
+
+#include "host/cli/commands.hpp"
+#include "scenarios/text.hpp"
+
+namespace giveortake::cli {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  giveortake run deepseek-v3
+  giveortake run llama-3.1-405b --with grid/france -o france.h5
+  giveortake run training --set gpu_hours=500k --set 'price=2 to 3'
+  giveortake print deepseek-v3 > mine.toml
+  giveortake show france.h5
+
+'giveortake COMMAND --help' lists a command's options.)";
+
+constexpr const char* kRunExamples = R"(Examples:
+  giveortake run deepseek-v3 --set 'price=1.5 to 4' --interval 95%
+  giveortake run mine.toml --samples 1e9 --device cuda -o result.h5
+  giveortake run mine.toml --sampler sobol --sensitivity sobol,pairs --json
+
+Put a value in single quotes if it has a space or a $.)";
+
+struct Setting {
+  const char* name;
+  const char* placeholder;
+  const char* group;
+  const char* meaning;
+};
+
+constexpr Setting kSettings[] = {
+    {"samples", "N", "Sampling", "How many, as 1e9 or 10M (default 4M)"},
+    {"seed", "S", "Sampling", "The same seed gives the same figures (default 1)"},
+    {"sampler", "NAME", "Sampling", "random (default), or sobol for quasi-random points"},
+    {"tolerance", "SHARE", "Sampling", "Sample until quantiles are this precise, as 0.1%"},
+    {"sensitivity", "LIST", "Sensitivity", "none, or any of sobol,pairs,shapley; shows every index"},
+    {"sensitivity-samples", "N", "Sensitivity", "Base samples (default 65,536)"},
+    {"scale", "SCALE", "Sensitivity", "linear, or log for indices of the logarithm"},
+    {"device", "DEVICE", "Processor", "auto (default), cpu, cuda, or cuda:0,1"},
+    {"threads", "N", "Processor", "CPU threads (default: every allowed core)"},
+    {"draw-on", "WHERE", "Processor", "device (default) or host, for a GPU's samples"},
+    {"interval", "SHARE", "Output", "The interval to show (default 90%)"},
+    {"keep", "N", "Output", "Joint samples to put in the file (default 100,000)"},
+};
+
+void add_scenario_options(CLI::App& command, Arguments& arguments) {
+  command.add_option("SCENARIO", arguments.subject, "A TOML file, or a name from 'giveortake list'")
+      ->required()
+      ->type_name("");
+  command.add_option("--set", arguments.set, "Replace a value: pue=1.1, or 'price=1.5 to 4'")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false)
+      ->group("What-ifs");
+  command.add_option("--with", arguments.with, "Lay another scenario on top: grid/france")
+      ->type_name("SCENARIO")
+      ->allow_extra_args(false)
+      ->group("What-ifs");
+}
+
+void add_run_options(CLI::App& command, Arguments& arguments) {
+  const auto add = [&](const std::string& name, const char* meaning,
+                       const std::function<void(const std::string&)>& store) {
+    return command.add_option_function<std::string>(name, store, meaning)->take_last();
+  };
+  add("--draws", "Your own joint samples, as CSV or HDF5", [&](const std::string& path) { arguments.draws = path; })
+      ->type_name("FILE")
+      ->group("What-ifs");
+  for (const Setting& setting : kSettings) {
+    add(std::string("--") + setting.name, setting.meaning,
+        [&](const std::string& text) { arguments.settings[setting.name] = text; })
+        ->type_name(setting.placeholder)
+        ->group(setting.group);
+  }
+  add("-o,--output", "Also write the result to this HDF5 file",
+      [&](const std::string& path) { arguments.output = path; })
+      ->type_name("FILE.h5")
+      ->group("Output");
+  command.add_flag("--json", arguments.json, "Print JSON instead")->group("Output");
+}
+
+/// CLI11 only says that an argument was not expected.
+int refuse_extra(const CLI::App& app, const std::string& word) {
+  std::vector<std::string> known;
+  if (word.starts_with('-')) {
+    for (const CLI::Option* option : app.get_options()) {
+      for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
+    }
+    return refuse_call("there is no option " + quoted_text(word),
+                       suggestion(word.substr(0, word.find('=')), known));
+  }
+  if (app.get_parent() != nullptr) {
+    return refuse_call(quoted_text(word) + " was not expected",
+                       "each NAME=VALUE needs its own --set, and quotes if it has spaces: --set 'price=1.5 to 4'");
+  }
+  for (const CLI::App* command : app.get_subcommands({})) known.push_back(command->get_name());
+  return refuse_call("there is no command " + quoted_text(word), suggestion(word, known));
+}
+
+int dispatch(int argc, char** argv) {
+  CLI::App app("How far a headline figure can move, and why: Monte Carlo uncertainty on a GPU or SIMD cores.",
+               "giveortake");
+  app.set_version_flag("--version", version_line());
+  app.require_subcommand(0, 1);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+
+  Arguments arguments;
+  void (*chosen)(const Arguments&) = nullptr;
+  const auto add = [&](const char* name, const char* meaning, void (*command)(const Arguments&)) -> CLI::App& {
+    return *app.add_subcommand(name, meaning)->group("Commands")->callback([&chosen, command] {
+      chosen = command;
+    });
+  };
+  CLI::App& run = add("run", "Distributions and sensitivity indices for a scenario", run_command);
+  add_scenario_options(run, arguments);
+  add_run_options(run, arguments);
+  run.footer(kRunExamples);
+  CLI::App& list = add("list", "The bundled scenarios", list_command);
+  list.add_option("WORD", arguments.subject, "Only those that mention this")->type_name("");
+  add_scenario_options(add("print", "A scenario fully resolved, as TOML that runs on its own", print_command),
+                       arguments);
+  CLI::App& show = add("show", "A stored result, printed as run printed it", show_command);
+  show.add_option("RESULT.h5", arguments.subject, "A file written by run -o")->required()->type_name("");
+  CLI::App& devices = add("devices", "The processors found, and why one cannot be used", devices_command);
+  for (CLI::App* command : {&list, &show, &devices})
+    command->add_flag("--json", arguments.json, "Print JSON instead");
+  show.add_flag("--methods", arguments.methods, "Print a paragraph for a paper's methods section")
+      ->excludes("--json");
+  app.footer(kExamples);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& done) {
+    return app.exit(done);
+  } catch (const CLI::ParseError& error) {
+    const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands()[0];
+    if (!command.remaining().empty()) return refuse_extra(command, command.remaining()[0]);
+    return refuse_call(error.what(),
+                       "see 'giveortake " + (&command == &app ? "" : command.get_name() + " ") + "--help'");
+  }
+  if (chosen != nullptr) return execute(chosen, arguments);
+  std::cerr << app.help();
+  return 2;
+}
+
+}  // namespace
+}  // namespace giveortake::cli
+
+int main(int argc, char** argv) {
+  try {
+    return giveortake::cli::dispatch(argc, argv);
+  } catch (const std::exception& error) {
+    std::cerr << "error: " << error.what() << '\n';
+    return 1;
+  }
+}

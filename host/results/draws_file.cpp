@@ -1,0 +1,101 @@
+#include "host/results/draws_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+
+#include "host/results/hdf5.hpp"
+#include "scenarios/table.hpp"
+#include "scenarios/text.hpp"
+
+namespace giveortake {
+namespace {
+
+std::vector<double> read_dataset(hid_t dataset, const WantedColumn& wanted) {
+  if (!hdf5::holds_numbers(dataset)) throw InputError("it does not hold numbers", "store it as floating point");
+  hdf5::Values read;
+  hdf5::read(dataset, read);
+  std::vector<double> values = std::get<std::vector<double>>(std::move(read));
+  const auto bad = std::ranges::find_if_not(values, [](double value) { return std::isfinite(value); });
+  if (bad != values.end())
+    throw InputError(fmt::format("draw {} is {}", bad - values.begin() + 1, *bad),
+                     "remove the draws that are not finite");
+  wanted.convert(wanted.name + " (" + hdf5::text_attribute(dataset, "units") + ")", values);
+  return values;
+}
+
+/// Looks where a result of ours, ArviZ and h5py would put them. Arrays such as (chain, draw) are flattened.
+FoundColumns read_hdf5_columns(const std::string& path, std::span<const WantedColumn> wanted) {
+  const hdf5::Handle file = hdf5::open_file(path);
+  FoundColumns found{std::vector<std::vector<double>>(wanted.size())};
+  for (const std::string group : {"draws", "samples", "posterior", "."}) {
+    std::optional<std::vector<hsize_t>> shape;
+    std::vector<std::string> others;
+    for (const std::string& name : hdf5::dataset_names(file, group)) {
+      const hdf5::Handle dataset = hdf5::open_dataset(file, fmt::format("{}/{}", group, name));
+      const auto column = std::ranges::find(wanted, name, &WantedColumn::name);
+      if (column == wanted.end()) {
+        if (hdf5::text_attribute(dataset, "CLASS") != "DIMENSION_SCALE") others.push_back(name);
+        continue;
+      }
+      blaming({path}, "dataset " + quoted_text(name), [&] {
+        if (hdf5::shape_of(dataset) != shape.value_or(hdf5::shape_of(dataset)))
+          throw InputError("its shape differs from the others'", "give every input one value a draw");
+        shape = hdf5::shape_of(dataset);
+        found.values[column - wanted.begin()] = read_dataset(dataset, *column);
+      });
+    }
+    if (shape || found.unused.empty()) found.unused = std::move(others);
+    if (shape) break;
+  }
+  return found;
+}
+
+FoundColumns read_file(const std::string& path, std::span<const WantedColumn> wanted) {
+  std::error_code ignored;
+  if (const hdf5::Access access; std::filesystem::is_regular_file(path, ignored) && hdf5::has_signature(path)) {
+    try {
+      return read_hdf5_columns(path, wanted);
+    } catch (const hdf5::Failure&) {
+      throw InputError("the HDF5 file is damaged, or keeps its data in other files",
+                       "copy it again, or save the draws as CSV", {path});
+    }
+  }
+  return read_columns(blaming({"--draws"}, "", [&] { return Resolver().table(path); }), wanted);
+}
+
+}  // namespace
+
+Draws read_draws(const std::string& path, const Scenario& scenario, std::vector<std::string>& warnings) {
+  std::vector<WantedColumn> wanted;
+  std::vector<std::string> names;
+  for (const Quantity& quantity : scenario.quantities) {
+    if (quantity.is_output) continue;
+    wanted.push_back({quantity.name, declared_unit(quantity)});
+    names.push_back(quantity.name);
+  }
+  FoundColumns found = read_file(path, wanted);
+  Draws draws{path};
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    if (!found.values[i].empty()) draws.columns.push_back({wanted[i].name, std::move(found.values[i])});
+  }
+  if (draws.columns.empty()) {
+    throw InputError("no column of draws is named after an input",
+                     suggestion(found.unused.empty() ? "" : found.unused[0], names), {path});
+  }
+  constexpr std::size_t kMostNamed = 12;
+  std::vector<std::string> unused;
+  for (const std::string& header : found.unused) {
+    const std::string near = closest(header, names);
+    if (unused.size() < kMostNamed)
+      unused.push_back(quoted_text(header) + (near.empty() ? "" : " (did you mean '" + near + "'?)"));
+  }
+  if (found.unused.size() > kMostNamed) unused.push_back(fmt::format("{} more", found.unused.size() - kMostNamed));
+  if (!unused.empty())
+    warnings.push_back(fmt::format("{}: columns that name no input are not used: {}", path, listed(unused)));
+  return draws;
+}
+
+}  // namespace giveortake

@@ -1,0 +1,138 @@
+#include "host/results/json.hpp"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "distributions/input_error.hpp"
+
+namespace giveortake {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// Each record's keys are listed once, for writing and for reading. Renaming one breaks users' scripts and files.
+#define FIELD(name) visit(#name, record.name)
+
+template <class Record, class Wanted>
+concept Is = std::is_same_v<std::remove_const_t<Record>, Wanted>;
+
+// clang-format off
+void fields(Is<Index> auto& record, auto visit) { FIELD(value); FIELD(low); FIELD(high); }
+void fields(Is<Ends> auto& record, auto visit) { FIELD(low); FIELD(high); }
+void fields(Is<Headline> auto& record, auto visit) { FIELD(value); FIELD(share_below); FIELD(by); }
+void fields(Is<Histogram> auto& record, auto visit) { FIELD(scale); FIELD(edges); FIELD(counts); }
+void fields(Is<ScopeResult> auto& record, auto visit) { FIELD(title); FIELD(leaves_out); }
+void fields(Is<Convergence> auto& record, auto visit) { FIELD(target); FIELD(achieved); FIELD(reached); FIELD(cap); }
+void fields(Is<CatalogueEntry> auto& record, auto visit) { FIELD(name); FIELD(title); FIELD(aliases); }
+void fields(Is<Device> auto& record, auto visit) { FIELD(name); FIELD(description); FIELD(usable); FIELD(reason); }
+
+void fields(Is<Sensitivity> auto& record, auto visit) {
+  FIELD(scale); FIELD(first); FIELD(total); FIELD(second); FIELD(shapley);
+}
+
+void fields(Is<InputResult> auto& record, auto visit) {
+  FIELD(value); FIELD(unit); FIELD(basis); FIELD(source); FIELD(date); FIELD(label); FIELD(about); FIELD(question);
+  FIELD(used); FIELD(uncertain); FIELD(published); FIELD(median); FIELD(interval);
+}
+
+void fields(Is<OutputResult> auto& record, auto visit) {
+  FIELD(unit); FIELD(label); FIELD(scope); FIELD(counterpart); FIELD(mean); FIELD(mean_error); FIELD(sd); FIELD(min);
+  FIELD(max); FIELD(invalid); FIELD(constant); FIELD(quantiles); FIELD(quantile_errors); FIELD(interval);
+  FIELD(interval_errors); FIELD(as_published); FIELD(headline); FIELD(sensitivity); FIELD(sensitivity_reason);
+  FIELD(at_medians); FIELD(tornado); FIELD(histogram);
+}
+
+void fields(Is<Result> auto& record, auto visit) {
+  FIELD(title); FIELD(version); FIELD(samples); FIELD(seed); FIELD(sampler); FIELD(replicates); FIELD(device);
+  FIELD(processor); FIELD(interval); FIELD(analyses); FIELD(sensitivity_samples); FIELD(indices_requested);
+  FIELD(scale); FIELD(tolerance); FIELD(changed); FIELD(warnings); FIELD(scopes); FIELD(inputs); FIELD(correlations);
+  FIELD(drawn); FIELD(outputs);
+}
+// clang-format on
+
+#undef FIELD
+
+template <class T>
+constexpr bool kIsOptional = false;
+template <class T>
+constexpr bool kIsOptional<std::optional<T>> = true;
+template <class T>
+constexpr bool kIsNamed = false;
+template <class T>
+constexpr bool kIsNamed<Named<T>> = true;
+template <class T>
+constexpr bool kIsList = false;
+template <class T>
+constexpr bool kIsList<std::vector<T>> = true;
+
+template <class T>
+Json encode(const T& value) {
+  if constexpr (std::is_same_v<T, double>) {
+    return std::isfinite(value) ? Json(value) : Json();
+  } else if constexpr (std::is_integral_v<T> || std::is_same_v<T, std::string>) {
+    return value;
+  } else if constexpr (kIsOptional<T>) {
+    return value ? encode(*value) : Json();
+  } else if constexpr (kIsList<T>) {
+    Json list = Json::array();
+    for (const auto& item : value) list.push_back(encode(item));
+    return list;
+  } else {
+    Json::object_t object;  // appended to directly, since inserting by key searches every earlier one
+    if constexpr (kIsNamed<T>) {
+      object.reserve(value.size());
+      for (const auto& [name, item] : value) object.emplace_back(name, encode(item));
+    } else {
+      fields(value, [&](const char* name, const auto& field) { object.emplace_back(name, encode(field)); });
+    }
+    return object;
+  }
+}
+
+template <class T>
+void decode(const Json& json, T& value) {
+  if constexpr (std::is_same_v<T, double>) {
+    value = json.is_null() ? kNaN : json.get<double>();
+  } else if constexpr (std::is_integral_v<T> || std::is_same_v<T, std::string>) {
+    value = json.get<T>();
+  } else if constexpr (kIsOptional<T>) {
+    if (!json.is_null()) decode(json, value.emplace());
+  } else if constexpr (kIsList<T>) {
+    value.clear();
+    for (const Json& item : json.get_ref<const Json::array_t&>()) decode(item, value.emplace_back());
+  } else if constexpr (kIsNamed<T>) {
+    for (const auto& [name, item] : json.get_ref<const Json::object_t&>()) {
+      value.emplace_back().first = name;
+      decode(item, value.back().second);
+    }
+  } else {
+    // A file from an earlier version lacks the keys that were added since.
+    fields(value, [&](const char* name, auto& field) {
+      if (json.contains(name)) decode(json[name], field);
+    });
+  }
+}
+
+std::string dump(const Json& json) { return json.dump(2, ' ', true, Json::error_handler_t::replace); }
+
+}  // namespace
+
+std::string to_json(const Result& result) { return dump(encode(result)); }
+
+std::string to_json(const std::vector<CatalogueEntry>& entries) { return dump({{"scenarios", encode(entries)}}); }
+
+std::string to_json(const std::vector<Device>& devices) { return dump({{"devices", encode(devices)}}); }
+
+Result result_from_json(const std::string& text) {
+  constexpr int kDeepest = 16;
+  const auto shallow = [](int depth, Json::parse_event_t, Json&) { return depth <= kDeepest; };
+  try {
+    Result result;
+    decode(Json::parse(text, shallow), result);
+    return result;
+  } catch (const Json::exception&) {
+    throw InputError("its summary is damaged", "run the scenario again");
+  }
+}
+
+}  // namespace giveortake

@@ -1,0 +1,112 @@
+#include "host/run.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "host/analysis/point_values.hpp"
+#include "host/analysis/propagation.hpp"
+#include "host/analysis/sensitivity.hpp"
+#include "host/results/draws_file.hpp"
+
+namespace giveortake {
+namespace {
+
+void require_room_to_keep(const Model& model, std::uint64_t samples) {
+  constexpr double kCopies = 3;  // the samples, the HDF5 file in memory, and its bytes
+  std::size_t columns = model.outputs.size();
+  for (const Source& source : model.sources) columns += source.inputs.size();
+  const double needed = kCopies * static_cast<double>(samples) * static_cast<double>(columns * sizeof(double));
+  const double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  if (needed <= 0.8 * memory) return;
+  throw InputError(
+      fmt::format("keeping {} samples of {} quantities needs {:.3g} GB of memory, and there is {:.3g} GB", samples,
+                  columns, needed / 1e9, memory / 1e9),
+      "keep fewer; the statistics use every sample whether or not it is kept", {"--keep"});
+}
+
+void record_settings(const Study& study, Analyses analyses, Result& result) {
+  const Options& options = study.options;
+  result.version = version();
+  result.seed = options.seed;
+  result.sampler = options.sampler == Sampler::kSobol ? "sobol" : "random";
+  result.device = study.backend->name();
+  result.processor = study.backend->description();
+  result.scale = options.log_scale ? "log" : "linear";
+  if (analyses.sobol) result.analyses.emplace_back("sobol");
+  if (analyses.pairs) result.analyses.emplace_back("pairs");
+  if (analyses.shapley) result.analyses.emplace_back("shapley");
+  if (!result.analyses.empty())
+    result.sensitivity_samples = options.sensitivity_samples.value_or(Options::kDefaultBaseSamples);
+  result.indices_requested = options.sensitivity || options.sensitivity_samples;
+}
+
+}  // namespace
+
+const char* version() { return GIVEORTAKE_VERSION; }
+
+Prepared prepare(const Request& request, const Resolver& resolver) {
+  Scenario scenario = resolve(request.scenario, request.changes, resolver);
+  Options options;
+  apply_settings(scenario.run, options);
+  apply_settings(request.settings, options);
+  if (!request.keep_samples) options.keep = 0;
+
+  std::shared_ptr<const Draws> draws;
+  if (!request.draws.empty()) {
+    draws = std::make_shared<Draws>(read_draws(request.draws, scenario, scenario.warnings));
+    scenario.files_read.push_back(request.draws);
+    if (!request.settings.contains("samples"))
+      options.samples = std::min<std::uint64_t>(options.samples.value_or(UINT64_MAX), draws->rows());
+    if (options.samples > draws->rows()) {
+      throw InputError(
+          fmt::format("{} samples were asked for, but the draws have {} rows", *options.samples, draws->rows()),
+          "leave --samples out to use every row once", {"--samples"});
+    }
+  }
+  Prepared prepared{check_scenario(std::move(scenario), draws), options};
+  const auto is_used_column = [](const Input& input) { return input.column && input.used; };
+  if (draws && std::ranges::none_of(prepared.model.inputs, is_used_column)) {
+    throw InputError("its columns affect no output", "supply inputs that the outputs use", {request.draws});
+  }
+  require_room_to_keep(
+      prepared.model,
+      std::min(options.keep, options.samples.value_or(options.tolerance ? UINT64_MAX : Options::kDefaultSamples)));
+  return prepared;
+}
+
+Result run(const Prepared& prepared, Engine& engine, const Observer& observer) {
+  const Model& model = prepared.model;
+  const Options& options = prepared.options;
+  const auto stage = [&](const char* name, std::uint64_t samples) {
+    Control control{observer.cancel};
+    if (observer.progress)
+      control.progress = [&observer, name, samples](double share) {
+        observer.progress({name, share, static_cast<double>(samples)});
+      };
+    return control;
+  };
+
+  Result result = describe_model(model, options.interval);
+  const Analyses analyses = choose_analyses(model, options, result.warnings);
+  Study study(model, options, engine);
+  const std::vector<OutputPlan> plans = run_pilot(study, {observer.cancel});
+  const Propagation propagation(study, plans);
+  // A normal output reaches a tolerance t at about 0.4 / t^2 samples.
+  const double samples = std::min(static_cast<double>(propagation.most_samples()),
+                                  options.tolerance ? 1 / (*options.tolerance * *options.tolerance) : kInfinity);
+  study.backend = &engine.choose(options, propagation.cost(), samples + sensitivity_work(model, options, analyses));
+  record_settings(study, analyses, result);
+
+  propagation.run(stage(options.tolerance ? "sampling, up to the cap" : "sampling", propagation.most_samples()),
+                  result);
+  analyse_sensitivity(study, plans, analyses, stage("indices", result.sensitivity_samples), result);
+  if (options.keep > 0) result.kept = propagation.keep(std::min(options.keep, result.samples), {observer.cancel});
+  if (model.draws) {
+    for (const Draws::Column& column : model.draws->columns) result.draws.emplace_back(column.input, column.values);
+  }
+  return result;
+}
+
+}  // namespace giveortake

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+
+#include "host/engine.hpp"
+#include "host/results/result.hpp"
+#include "scenarios/layers.hpp"
+#include "scenarios/model.hpp"
+
+/// The library's front door: prepare() a request, then run() it.
+namespace giveortake {
+
+const char* version();
+
+struct Request {
+  Document scenario;
+  Changes changes;
+  Settings settings;  // over those of the scenario's [run] table
+  std::string draws;  // a path, or empty
+  bool keep_samples = false;
+};
+
+/// A request that has passed every check that needs no sampling.
+struct Prepared {
+  Model model;
+  Options options;
+};
+
+/// Throws InputError.
+Prepared prepare(const Request& request, const Resolver& resolver = Resolver());
+
+struct Progress {
+  const char* stage;
+  double share;    // of that stage
+  double samples;  // in all of that stage
+};
+
+struct Observer {
+  const std::atomic<bool>* cancel = nullptr;  // when it turns true, run() throws Cancelled
+  std::function<void(const Progress&)> progress;
+};
+
+Result run(const Prepared& prepared, Engine& engine, const Observer& observer = {});
+
+}  // namespace giveortake

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace giveortake {
+
+/// "4,000,000".
+std::string grouped(std::uint64_t count);
+
+/// To that many significant digits, as people write it: 0.41, 9,500, 6.6M, 3.8e+25.
+std::string rounded(double value, int digits);
+
+/// "30%", with enough digits that a small share is not 0% and a large one not 100%.
+std::string percentage(double share);
+
+/// Writes the values of one quantity in one unit, chosen to suit their size: 4.1e-7 t is shown as 0.41 g.
+class Amounts {
+ public:
+  Amounts(const std::string& unit, double typical);
+
+  /// Two digits, or as many as it takes to show the width of this interval.
+  static int digits_for(double low, double high);
+
+  std::string operator()(double value, int digits) const;
+  /// For a value that is known exactly: four digits, and whole numbers below a million in full.
+  [[nodiscard]] std::string exact(double value) const;
+  [[nodiscard]] std::string range(double low, double high, int digits) const;
+
+ private:
+  [[nodiscard]] std::string with_unit(std::string number) const;
+
+  std::string unit_;
+  double factor_ = 1;
+};
+
+/// Users' text on one line, with nothing in it that a terminal would obey.
+std::string printable(std::string_view text);
+
+/// Breaks printable text at spaces. Every line ends in a newline; those after the first have `later` before them.
+std::string wrapped(std::string_view text, const std::string& first = {}, const std::string& later = {});
+
+/// Lines up cells. Each letter of `alignment` is 'l' or 'r'. A row of one cell is a line of its own, as it stands.
+class Table {
+ public:
+  explicit Table(std::string alignment) : alignment_(std::move(alignment)) {}
+  void add_row(std::vector<std::string> cells);
+  void add_lines(std::string text) { rows_.push_back({std::move(text)}); }
+  [[nodiscard]] std::string str() const;
+
+ private:
+  std::string alignment_;
+  std::vector<std::vector<std::string>> rows_;
+};
+
+}  // namespace giveortake

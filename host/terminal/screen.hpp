@@ -1,0 +1,13 @@
+#pragma once
+
+#include "host/results/result.hpp"
+
+namespace giveortake {
+
+/// The answer as `run` and `show` print it. Warnings are not included.
+std::string render_result(const Result& result);
+
+/// A paragraph for a paper's methods section.
+std::string render_methods(const Result& result);
+
+}  // namespace giveortake

@@ -1,0 +1,14 @@
+add_library(giveortake_kernels STATIC
+  graph.cpp program.cpp replay.cpp schedule.cpp sobol_points.cpp tally.cpp tally_plan.cpp
+  cpu/cpu_backend.cpp cpu/interpreter.cpp)
+target_link_libraries(giveortake_kernels PUBLIC giveortake_distributions PRIVATE Boost::headers hwy::hwy)
+
+# Programs link this themselves, so that the tests can put the CPU harness in its place.
+if(GIVEORTAKE_HAS_CUDA)
+  add_library(giveortake_cuda STATIC cuda/cuda_backend.cu)
+  target_link_libraries(giveortake_cuda PRIVATE CUDA::cudart_static)
+  target_compile_options(giveortake_cuda PRIVATE --expt-relaxed-constexpr)
+else()
+  add_library(giveortake_cuda STATIC cuda/absent.cpp)
+endif()
+target_link_libraries(giveortake_cuda PUBLIC giveortake_kernels)

@@ -1,0 +1,140 @@
+#include "kernels/cpu/cpu_backend.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <fstream>
+#include <functional>
+#include <thread>
+#include <utility>
+
+#include "distributions/input_error.hpp"
+#include "kernels/cpu/workspace.hpp"
+#include "kernels/schedule.hpp"
+
+namespace giveortake {
+namespace cpu {
+namespace {
+
+hwy::AlignedFreeUniquePtr<double[]> aligned_doubles(std::size_t count) {
+  auto memory = hwy::AllocateAligned<double>(std::max<std::size_t>(count, 1));
+  if (!memory) throw std::bad_alloc();
+  return memory;
+}
+
+/// Counts are 32 bits wide.
+constexpr std::uint64_t kChunksBetweenFlushes = (std::uint64_t{1} << 31) / kChunkSamples;
+
+/// A thread takes about this many instruction-chunks at a time, a millisecond or two of work.
+constexpr std::uint64_t kWorkPerTake = 512;
+
+class Worker {
+ public:
+  Worker(const Job& job, Span all, ChunkKernel kernel, Schedule& schedule)
+      : job_(job), all_(all), kernel_(kernel), schedule_(schedule), workspace_(job) {}
+
+  void run(std::uint64_t chunks_per_take) {
+    for (Span chunks; (chunks = schedule_.take(chunks_per_take)).size() > 0;) {
+      for (std::uint64_t index = chunks.begin; index < chunks.end; ++index) run_chunk(index);
+      schedule_.report(chunks.size(), [&](Tally& tally) { tally.replicates[replicate_].sums.absorb(sums_); });
+    }
+    flush();
+    schedule_.report(0, [&](Tally& tally) { tally.extremes.merge(workspace_.extremes); });
+  }
+
+ private:
+  void run_chunk(std::uint64_t index) {
+    const Program& program = *job_.program;
+    const Chunk chunk = job_.layout.chunk(index);
+    if (chunk.replicate != replicate_ || unflushed_ == kChunksBetweenFlushes) flush();
+    replicate_ = chunk.replicate;
+    ++unflushed_;
+
+    if (program.loaded_columns > 0) job_.feed({index, index + 1}, workspace_.loaded.data());
+    double* stored = job_.stored + column_offset(index - all_.begin, program.stored_columns, 0);
+    SumTree::Subtree leaf{0, std::vector<double>(program.sums)};
+    kernel_(workspace_, chunk, stored, leaf.sums.data());
+    sums_.add(chunk.round, std::move(leaf));
+  }
+
+  void flush() {
+    if (std::exchange(unflushed_, 0) == 0) return;
+    schedule_.report(0, [&](Tally& tally) {
+      Tally::Replicate& replicate = tally.replicates[replicate_];
+      replicate.sums.absorb(sums_);
+      std::ranges::transform(replicate.counts, workspace_.counts, replicate.counts.begin(), std::plus{});
+    });
+    std::ranges::fill(workspace_.counts, 0);
+  }
+
+  const Job& job_;
+  Span all_;
+  ChunkKernel kernel_;
+  Schedule& schedule_;
+  Workspace workspace_;
+  SumTree sums_;
+  std::uint32_t replicate_ = 0;
+  std::uint64_t unflushed_ = 0;
+};
+
+class CpuBackend final : public Backend {
+ public:
+  CpuBackend(unsigned threads, SimdKernel kernel) : threads_(threads), kernel_(std::move(kernel)) {}
+
+  [[nodiscard]] std::string name() const override { return "cpu"; }
+  [[nodiscard]] std::string description() const override { return "CPU (" + kernel_.target + ")"; }
+
+  Tally run_chunks(const Job& job, Span chunks, const Control& control) override {
+    const auto workers = static_cast<unsigned>(std::clamp<std::uint64_t>(chunks.size(), 1, threads_));
+    const std::uint64_t per_take = std::max<std::uint64_t>(
+        1, std::min(kWorkPerTake / (job.program->tape.size() + 1), chunks.size() / workers / 16));
+    Schedule schedule(job, chunks, control);
+    return schedule.run(workers, [&](unsigned) { Worker(job, chunks, kernel_.run, schedule).run(per_take); });
+  }
+
+ private:
+  unsigned threads_;
+  SimdKernel kernel_;
+};
+
+}  // namespace
+
+Workspace::Workspace(const Job& job)
+    : job(job),
+      targets(job.program->targets()),
+      slots(aligned_doubles(job.program->slots * kBlock)),
+      accumulators(aligned_doubles(job.program->sums * kMostLanes)),
+      loaded(column_offset(1, job.program->loaded_columns, 0)),
+      counts(job.program->counts),
+      extremes(*job.program) {}
+
+}  // namespace cpu
+
+unsigned allowed_cores() {
+  unsigned cores = std::thread::hardware_concurrency();
+  cpu_set_t mask;
+  if (sched_getaffinity(0, sizeof mask, &mask) == 0) cores = CPU_COUNT(&mask);
+  unsigned quota = 0;
+  unsigned period = 0;
+  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period > 0) {
+    cores = std::min(cores, (quota + period - 1) / period);
+  }
+  return std::max(cores, 1U);
+}
+
+std::vector<std::string> simd_targets() {
+  std::vector<std::string> names;
+  for (const cpu::SimdKernel& kernel : cpu::simd_kernels()) names.push_back(kernel.target);
+  return names;
+}
+
+std::unique_ptr<Backend> make_cpu_backend(unsigned threads, const std::string& target) {
+  for (const cpu::SimdKernel& kernel : cpu::simd_kernels()) {
+    if (target.empty() || kernel.target == target) {
+      return std::make_unique<cpu::CpuBackend>(threads > 0 ? threads : allowed_cores(), kernel);
+    }
+  }
+  throw InputError("this processor has no SIMD target '" + target + "'", "'giveortake devices' lists those it has");
+}
+
+}  // namespace giveortake

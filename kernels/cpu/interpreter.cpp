@@ -1,0 +1,108 @@
+// The tape interpreter, compiled once for each SIMD target and chosen when the program runs.
+#include <algorithm>
+#include <numeric>
+
+#include "kernels/cpu/workspace.hpp"
+
+// The kernels need the lane count at compile time, which rules out scalable vectors. Nothing here gains from the
+// later AVX-512 variants, and every target adds to the build.
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_RVV | HWY_SSSE3 | (HWY_AVX3 - 1))
+
+// clang-format off
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cpu/interpreter.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+// clang-format on
+
+#include "kernels/cpu/arithmetic-inl.hpp"
+#include "kernels/cpu/curves-inl.hpp"
+#include "kernels/cpu/random-inl.hpp"
+#include "kernels/cpu/tally-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace giveortake::cpu::HWY_NAMESPACE {
+
+HWY_INLINE void run_block(Workspace& workspace, const Chunk& chunk, std::size_t start, double* stored) {
+  const Job& job = workspace.job;
+  const Program& program = *job.program;
+  const std::uint64_t first = chunk.first() + start;
+  const std::size_t count = std::min(kBlock, chunk.samples - start);
+  double* slots = workspace.slots.get();
+  double* accumulators = workspace.accumulators.get();
+
+  for (const Instruction& instruction : program.tape) {
+    const std::uint64_t number = instruction.payload;
+    const double* a = slots + instruction.a * kBlock;
+    double* out = slots + instruction.out * kBlock;
+    switch (instruction.op) {
+      case Op::kConstant:
+        for (std::size_t i = 0; i < kBlock; i += kLanes) store(as_reals(words(number)), out + i);
+        break;
+      case Op::kUniform:
+        if (job.sobol.empty()) {
+          draw_philox(job.seed, program.streams[number].id, philox::call_number(chunk.replicate, first), out);
+        } else {
+          draw_sobol(job.sobol[chunk.replicate * program.streams.size() + number], first, out);
+        }
+        break;
+      case Op::kLoad:
+        std::copy_n(workspace.loaded.data() + column_offset(0, 0, number) + start, kBlock, out);
+        break;
+      case Op::kCurve:
+        curve_block(program.curves[number].curve, a, out);
+        break;
+      case Op::kTally:
+        OutputTally(workspace, number)
+            .add(a, count, job.layout.sample_number(chunk.replicate, first), job.layout.replicates);
+        break;
+      case Op::kMoments:
+        add_moments(a, count, accumulators + number * kMostLanes);
+        break;
+      case Op::kProducts:
+        add_products(a, slots + instruction.b * kBlock, count, accumulators + number * kMostLanes);
+        break;
+      case Op::kStore:
+        std::copy_n(a, count, stored + column_offset(0, 0, number) + start);
+        break;
+      default:
+        with_arithmetic(instruction.op, ArithmeticBlock{instruction, slots});
+    }
+  }
+}
+
+void run_chunk(Workspace& workspace, const Chunk& chunk, double* stored, double* sums) {
+  const std::size_t sum_count = workspace.job.program->sums;
+  double* accumulators = workspace.accumulators.get();
+  std::fill_n(accumulators, sum_count * kMostLanes, 0.0);
+  for (std::size_t start = 0; start < chunk.samples; start += kBlock) run_block(workspace, chunk, start, stored);
+  for (std::size_t sum = 0; sum < sum_count; ++sum, accumulators += kMostLanes) {
+    sums[sum] = std::accumulate(accumulators, accumulators + kLanes, 0.0);
+  }
+}
+
+SimdKernel kernel() { return {hwy::TargetName(HWY_TARGET), run_chunk}; }
+
+}  // namespace giveortake::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace giveortake::cpu {
+
+HWY_EXPORT(kernel);
+
+std::vector<SimdKernel> simd_kernels() {
+  static const std::vector<SimdKernel> all = [] {
+    std::vector<SimdKernel> found;
+    for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+      hwy::GetChosenTarget().Update(target);
+      found.push_back(HWY_DYNAMIC_DISPATCH(kernel)());
+    }
+    hwy::GetChosenTarget().DeInit();
+    return found;
+  }();
+  return all;
+}
+
+}  // namespace giveortake::cpu
+#endif

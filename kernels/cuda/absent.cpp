@@ -1,0 +1,14 @@
+// Takes the place of the CUDA back end in a build without nvcc.
+#include "kernels/cuda/cuda_backend.hpp"
+
+namespace giveortake {
+
+GpuSurvey survey_gpus() {
+  return {.obstacle = "this program was built without CUDA; install the CUDA Toolkit, then run 'make clean all'"};
+}
+
+std::unique_ptr<Backend> make_cuda_backend(const std::vector<Gpu>& /*gpus*/) {
+  throw std::logic_error(survey_gpus().obstacle);
+}
+
+}  // namespace giveortake

@@ -1,0 +1,25 @@
+#include "kernels/backend.hpp"
+
+namespace giveortake {
+
+std::vector<double> replay(const Graph& graph, const Job& job, std::uint64_t sample_number) {
+  const Program& program = *job.program;
+  const auto replicate = static_cast<std::uint32_t>(sample_number % job.layout.replicates);
+  const std::uint64_t sample = sample_number / job.layout.replicates;
+
+  std::vector<double> loaded(column_offset(1, program.loaded_columns, 0));
+  if (!loaded.empty()) {
+    const std::uint64_t chunk =
+        replicate * job.layout.rounds.size() + sample / kChunkSamples - job.layout.rounds.begin;
+    job.feed({chunk, chunk + 1}, loaded.data());
+  }
+  return graph.evaluate([&](const Node& node, double x) {
+    if (node.op == Op::kCurve) return evaluate(program.curves[node.payload].curve, x);
+    if (node.op == Op::kLoad) return loaded[column_offset(0, 0, node.payload) + sample % kChunkSamples];
+    if (job.sobol.empty())
+      return to_uniform(philox::bits(job.seed, program.streams[node.payload].id, replicate, sample));
+    return to_uniform(job.sobol[replicate * program.streams.size() + node.payload].bits(sample));
+  });
+}
+
+}  // namespace giveortake

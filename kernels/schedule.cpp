@@ -1,0 +1,54 @@
+#include "kernels/schedule.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <system_error>
+#include <thread>
+
+namespace giveortake {
+
+Schedule::Schedule(const Job& job, Span chunks, const Control& control)
+    : control_(control), all_(chunks), next_(chunks.begin), tally_(*job.program, job.layout.replicates) {}
+
+Tally Schedule::run(unsigned workers, const std::function<void(unsigned)>& work) {
+  const auto guarded = [&](unsigned worker) {
+    try {
+      work(worker);
+    } catch (...) {
+      const std::lock_guard lock(mutex_);
+      if (!failure_) failure_ = std::current_exception();
+    }
+  };
+  {
+    std::vector<std::jthread> threads;
+    for (unsigned worker = 1; worker < workers; ++worker) {
+      try {
+        threads.emplace_back(guarded, worker);
+      } catch (const std::system_error&) {
+        break;  // the system allows no more threads; those that exist reach the same answer
+      }
+    }
+    guarded(0);
+  }
+  if (failure_) std::rethrow_exception(failure_);
+  if (next_ < all_.end) throw Cancelled();
+  return std::move(tally_);
+}
+
+Span Schedule::take(std::uint64_t most) {
+  const std::lock_guard lock(mutex_);
+  if (failure_ || (control_.cancel != nullptr && *control_.cancel)) return {};
+  const Span taken{next_, std::min(next_ + most, all_.end)};
+  next_ = taken.end;
+  return taken;
+}
+
+void Schedule::report(std::uint64_t chunks, const std::function<void(Tally&)>& update) {
+  const std::lock_guard lock(mutex_);
+  update(tally_);
+  done_ += chunks;
+  if (chunks > 0 && control_.progress)
+    control_.progress(static_cast<double>(done_) / static_cast<double>(all_.size()));
+}
+
+}  // namespace giveortake

@@ -1,0 +1,64 @@
+#include "kernels/tally.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "kernels/program.hpp"
+
+namespace giveortake {
+namespace {
+
+template <class T, class Combine>
+void combine_into(std::vector<T>& into, const std::vector<T>& from, Combine combine) {
+  std::ranges::transform(into, from, into.begin(), combine);
+}
+
+}  // namespace
+
+void SumTree::add(std::uint64_t first_chunk, Subtree subtree) {
+  for (;; ++subtree.level) {
+    const auto sibling = subtrees_.find(first_chunk ^ std::uint64_t{1} << subtree.level);
+    if (sibling == subtrees_.end() || sibling->second.level != subtree.level) break;
+    combine_into(subtree.sums, sibling->second.sums, std::plus{});
+    first_chunk = std::min(first_chunk, sibling->first);
+    subtrees_.erase(sibling);
+  }
+  subtrees_.emplace(first_chunk, std::move(subtree));
+}
+
+void SumTree::absorb(SumTree& other) {
+  for (auto& [first_chunk, subtree] : other.subtrees_) add(first_chunk, std::move(subtree));
+  other.subtrees_.clear();
+}
+
+std::vector<double> SumTree::total(std::size_t sums) const {
+  std::vector<double> total(sums);
+  for (auto entry = subtrees_.rbegin(); entry != subtrees_.rend(); ++entry) {
+    combine_into(total, entry->second.sums, std::plus{});
+  }
+  return total;
+}
+
+Tally::Extremes::Extremes(const Program& program)
+    : lowest(program.extremes, INT64_MAX),
+      highest(program.extremes, INT64_MIN),
+      first_invalid(program.tallies.size(), kNone) {}
+
+void Tally::Extremes::merge(const Extremes& other) {
+  combine_into(lowest, other.lowest, std::ranges::min);
+  combine_into(highest, other.highest, std::ranges::max);
+  combine_into(first_invalid, other.first_invalid, std::ranges::min);
+}
+
+Tally::Tally(const Program& program, std::uint32_t replicate_count)
+    : replicates(replicate_count, {.counts = std::vector<std::uint64_t>(program.counts)}), extremes(program) {}
+
+void Tally::merge(Tally other) {
+  for (std::size_t r = 0; r < replicates.size(); ++r) {
+    replicates[r].sums.absorb(other.replicates[r].sums);
+    combine_into(replicates[r].counts, other.replicates[r].counts, std::plus{});
+  }
+  extremes.merge(other.extremes);
+}
+
+}  // namespace giveortake

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+namespace giveortake {
+
+struct Program;
+
+/// Sums over chunks, added pairwise in a binary tree over chunk numbers. Floating-point addition is not
+/// associative, so a fixed tree is what makes the total the same however the chunks were shared out.
+class SumTree {
+ public:
+  /// The sums of the 2^level chunks from a multiple of 2^level.
+  struct Subtree {
+    std::uint32_t level;
+    std::vector<double> sums;
+    bool operator==(const Subtree&) const = default;
+  };
+
+  void add(std::uint64_t first_chunk, Subtree subtree);
+  /// Moves every subtree of `other` here.
+  void absorb(SumTree& other);
+  [[nodiscard]] std::vector<double> total(std::size_t sums) const;
+  [[nodiscard]] const std::map<std::uint64_t, Subtree>& subtrees() const { return subtrees_; }
+  bool operator==(const SumTree&) const = default;
+
+ private:
+  std::map<std::uint64_t, Subtree> subtrees_;  // by first chunk; siblings are joined as soon as both are here
+};
+
+/// What a run leaves behind. Its size does not depend on the number of samples, and tallies of disjoint chunks
+/// merge into exactly the tally of their union.
+struct Tally {
+  static constexpr std::int64_t kNone = INT64_MAX;
+
+  struct Replicate {
+    SumTree sums;
+    std::vector<std::uint64_t> counts;
+    bool operator==(const Replicate&) const = default;
+  };
+
+  /// Values that merge by taking the least or the greatest.
+  struct Extremes {
+    std::vector<std::int64_t> lowest;  // ordinals, as TallyTarget lays them out
+    std::vector<std::int64_t> highest;
+    std::vector<std::int64_t> first_invalid;  // for each tally, the number of a sample, or kNone
+
+    Extremes() = default;
+    explicit Extremes(const Program& program);
+    void merge(const Extremes& other);
+    bool operator==(const Extremes&) const = default;
+  };
+
+  std::vector<Replicate> replicates;
+  Extremes extremes;
+
+  Tally() = default;
+  Tally(const Program& program, std::uint32_t replicate_count);
+  void merge(Tally other);
+  bool operator==(const Tally&) const = default;
+};
+
+}  // namespace giveortake

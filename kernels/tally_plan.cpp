@@ -1,0 +1,113 @@
+#include "kernels/tally_plan.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+namespace giveortake {
+namespace {
+
+constexpr std::int64_t kBitsOfInfinity = 0x7FF0000000000000;
+
+/// An atom's bin is this many doubles wide on each side, as back ends may compute it a few roundings apart.
+constexpr std::int64_t kAtomMargin = 256;
+
+double round_down(double x, int exponent) {
+  const double rounded = std::ldexp(std::floor(std::ldexp(x, -exponent)), exponent);
+  return std::isfinite(rounded) ? rounded : x;
+}
+
+int exponent_of(double x) { return std::clamp(std::ilogb(x), -1000, 1000); }
+
+/// The double above `low` and not above `high` that has the most trailing zero bits.
+double roundest_between(std::int64_t low, std::int64_t high) {
+  if (low < 0 && high >= 0) return 0;
+  const int differing = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(low ^ high))) - 1;
+  return from_ordinal(high >> differing << differing);
+}
+
+bool spreads_evenly(std::span<const double> pilot, const BitBins& bins) {
+  const auto size = static_cast<double>(pilot.size());
+  for (std::size_t start = 0, end = 0; start < pilot.size(); start = end) {
+    while (end < pilot.size() && bins(pilot[end]) == bins(pilot[start])) ++end;
+    const auto to_nearer_end = static_cast<double>(std::min(start, pilot.size() - end));
+    if (static_cast<double>(end - start) > 5 + std::min(size / 180, to_nearer_end / 8)) return false;
+  }
+  return true;
+}
+
+bool try_origin(std::span<const double> pilot, double origin, BitBins& bins) {
+  const auto low = static_cast<std::int64_t>(to_bits(pilot.front() - origin));
+  const auto high = static_cast<std::int64_t>(to_bits(pilot.back() - origin));
+  if (low <= 0 || high >= kBitsOfInfinity) return false;
+  // The pilot takes a third to two thirds of the bins; the rest is room for rarer values.
+  const auto shift = static_cast<std::uint32_t>(
+      std::bit_width(static_cast<std::uint64_t>(high - low) / (BitBins::kCount * 2 / 3)));
+  if (shift > 50) return false;
+  const std::int64_t middle = (low + (high - low) / 2) >> (shift + 6) << (shift + 6);
+  const std::int64_t reach = std::int64_t{BitBins::kCount / 2} << shift;
+  if (middle < reach || middle > kBitsOfInfinity - reach) return false;
+  bins = {origin, middle - reach, shift};
+  return spreads_evenly(pilot, bins);
+}
+
+}  // namespace
+
+double TallyPlan::edge(std::uint32_t bin) const {
+  if (!edges.empty()) return edges[bin - 1];
+  return bit_bins.origin + from_bits(static_cast<std::uint64_t>(bit_bins.start(bin)));
+}
+
+Centring choose_centring(std::span<const double> pilot) {
+  if (pilot.empty()) return {};
+  const double median = pilot[pilot.size() / 2];
+  const double half_range = pilot.back() / 2 - pilot.front() / 2;
+  if (half_range == 0) return {median, median == 0 ? 1 : std::ldexp(1, -exponent_of(median))};
+  // The median is within one deviation of the mean, and the rounding moves it by less than another.
+  const int exponent = exponent_of(half_range);
+  return {round_down(median, exponent - 8), std::ldexp(1, -exponent)};
+}
+
+bool choose_bit_bins(std::span<const double> pilot, BitBins& bins) {
+  if (pilot.size() < 1024 || std::ranges::adjacent_find(pilot) != pilot.end()) return false;
+  const double range = pilot.back() - pilot.front();
+  if (!std::isfinite(range)) return false;
+  // From 0 the bins suit a positive, skewed output; from well below the least value they are almost linear.
+  return try_origin(pilot, 0, bins) ||
+         try_origin(pilot, round_down(pilot.front() - 2 * range, exponent_of(range)), bins);
+}
+
+std::vector<double> choose_edges(std::span<const double> pilot) {
+  std::vector<double> edges;
+  const auto cut = [&](std::int64_t low, std::int64_t high) {
+    const double edge = roundest_between(low, high);
+    if (std::isfinite(edge) && (edges.empty() || edge > edges.back())) edges.push_back(edge);
+  };
+  const auto ordinal = [&](std::size_t i) { return to_ordinal(pilot[i] + 0.0); };
+  const std::size_t size = pilot.size();
+  std::size_t last_cut = 0;
+  for (std::size_t start = 0, end = 0; start < size; start = end) {
+    while (end < size && pilot[end] == pilot[start]) ++end;
+    const std::int64_t here = ordinal(start);
+    const std::int64_t previous = start > 0 ? ordinal(start - 1) : here - kAtomMargin;
+    const std::int64_t next = end < size ? ordinal(end) : here + kAtomMargin;
+    const std::size_t step = std::clamp<std::size_t>(std::min(start, size - end) / 32, 1, 32);
+    // A bin that straddled a gap would spread its samples across it.
+    const bool after_gap =
+        start >= 4 && pilot[start] - pilot[start - 1] > 64 * (pilot[start - 1] - pilot[start - 4]);
+    if (end - start > std::max<std::size_t>(1, step / 4)) {
+      cut(std::max(previous, here - kAtomMargin), here);
+      cut(here, std::min(next, here + kAtomMargin));
+      last_cut = end;
+    } else if (start - last_cut >= step || after_gap) {
+      const std::int64_t third = here / 3 - previous / 3;
+      cut(previous + third, std::max(here - third, previous + third + 1));
+      last_cut = start;
+    }
+  }
+  if (edges.empty()) edges.push_back(0);
+  return edges;
+}
+
+}  // namespace giveortake

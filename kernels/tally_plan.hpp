@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "kernels/binning.hpp"
+
+namespace giveortake {
+
+/// How one output is tallied. It is chosen from a pilot sample, and rounded so that machines whose arithmetic
+/// differs in the last bit still choose alike.
+struct TallyPlan {
+  Centring centring;
+  BitBins bit_bins;
+  std::vector<double> edges;  // ascending; replaces bit_bins unless empty
+
+  [[nodiscard]] std::uint32_t bins() const {
+    return edges.empty() ? BitBins::kCount : static_cast<std::uint32_t>(edges.size()) + 1;
+  }
+  /// Where a bin starts, for 0 < bin < bins().
+  [[nodiscard]] double edge(std::uint32_t bin) const;
+  bool operator==(const TallyPlan&) const = default;
+};
+
+// Each of these takes the pilot's finite values in ascending order.
+
+Centring choose_centring(std::span<const double> pilot);
+
+/// The quick binning. Returns false if it would crowd too much into one bin: atoms, narrow modes, or heavy tails
+/// on both sides.
+bool choose_bit_bins(std::span<const double> pilot, BitBins& bins);
+
+/// Edges that suit any distribution: bins of similar probability, finer in the tails, and one for each atom.
+std::vector<double> choose_edges(std::span<const double> pilot);
+
+}  // namespace giveortake

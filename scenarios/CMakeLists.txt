@@ -1,0 +1,13 @@
+file(GLOB_RECURSE catalogue CONFIGURE_DEPENDS catalogue/*.toml)
+add_custom_command(
+  OUTPUT bundled_files.cpp
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/catalogue -DOUTPUT=bundled_files.cpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed_catalogue.cmake
+  DEPENDS ${catalogue} ${PROJECT_SOURCE_DIR}/cmake/embed_catalogue.cmake)
+
+add_library(giveortake_scenarios STATIC
+  catalogue.cpp csv.cpp dependence.cpp distribution_syntax.cpp formulas.cpp layers.cpp model.cpp numbers.cpp
+  resolver.cpp scenario.cpp syntax.cpp table.cpp text.cpp toml_reader.cpp toml_writer.cpp units.cpp value.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/bundled_files.cpp)
+target_link_libraries(giveortake_scenarios PUBLIC giveortake_kernels PRIVATE tomlplusplus::tomlplusplus)
+target_compile_options(giveortake_scenarios PRIVATE $<$<CONFIG:Release>:-O2>)  # nothing here is hot

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace giveortake {
+
+/// A TOML file under scenarios/catalogue/, built into the program.
+struct BundledFile {
+  std::string_view name;  // its path there, less ".toml"
+  std::string_view text;
+};
+
+/// In order of name.
+std::span<const BundledFile> bundled_files();
+
+struct CatalogueEntry {
+  std::string name;
+  std::string title;
+  std::vector<std::string> aliases;
+};
+
+/// The entries with `word` in their name, title or aliases, ignoring case and punctuation.
+std::vector<CatalogueEntry> search_catalogue(std::string_view word = {});
+
+/// By name or alias, ignoring case and punctuation; null if there is none.
+const BundledFile* find_bundled(std::string_view name);
+
+}  // namespace giveortake

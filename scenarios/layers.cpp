@@ -1,0 +1,205 @@
+#include "scenarios/layers.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "scenarios/formulas.hpp"
+#include "scenarios/table.hpp"
+#include "scenarios/text.hpp"
+#include "scenarios/toml.hpp"
+
+namespace giveortake {
+namespace {
+
+using Key = Quantity::Key;
+
+template <class Item, class Name>
+Item& find_or_add(std::vector<Item>& items, const Item& like, Name Item::*name) {
+  const auto found = std::ranges::find(items, like.*name, name);
+  return found != items.end() ? *found : items.emplace_back(like);
+}
+
+Value parsed(const Quantity& quantity, const Written& written) {
+  return blaming(written.place, quantity.subject(), [&] { return Value(written.text); });
+}
+
+/// Numbers keep the unit of the layer that wrote them, so a new unit makes the old one explicit.
+void pin_unit(Quantity& quantity) {
+  const std::string old = quantity.text(Key::kUnit);
+  const Unit unit = declared_unit(quantity);
+  for (const Key key : {Key::kValue, Key::kLow, Key::kHigh, Key::kPublished, Key::kHeadline}) {
+    const auto field = quantity.fields.find(key);
+    if (field == quantity.fields.end() || !parsed(quantity, field->second).leans_on(unit)) continue;
+    field->second.text += " [" + (old.empty() ? "1" : old) + "]";
+  }
+}
+
+class Stack {
+ public:
+  explicit Stack(const Resolver& resolver) : resolver_(resolver) {}
+
+  Scenario flatten(const Document& document, const Changes& changes) {
+    result_.origin = document.origin;
+    result_.aliases = lay_file(document);
+    if (result_.title.empty()) result_.title = std::filesystem::path(document.origin).stem().string();
+
+    what_if_ = true;
+    for (const std::string& name : changes.with) {
+      const Document layer = blaming({"--with " + name}, "", [&] { return resolver_.scenario(name); });
+      if (laid_.contains(identity(layer))) {
+        result_.warnings.push_back(fmt::format("--with {} changes nothing: it is already one of the layers", name));
+      }
+      lay_file(layer);
+    }
+    for (const std::string& assignment : changes.set) set(assignment);
+    return std::move(result_);
+  }
+
+ private:
+  static std::string identity(const Document& document) {
+    return document.path.empty() ? document.origin : document.path;
+  }
+
+  /// Depth first, and each file once. Returns the file's own aliases.
+  std::vector<std::string> lay_file(const Document& document) {
+    if (std::ranges::count(open_, identity(document)) > 0) {
+      throw InputError(quoted_text(document.origin) + " extends itself, directly or through other files",
+                       "remove one 'extends' from the loop");
+    }
+    if (!laid_.insert(identity(document)).second) return {};
+    bytes_ += document.text.size();
+    if (laid_.size() > limits::kLayers || bytes_ > limits::kScenarioBytes) {
+      throw InputError(fmt::format("the layers exceed the limit of {} files or {} MiB", limits::kLayers,
+                                   limits::kScenarioBytes >> 20),
+                       "join or shorten them");
+    }
+    if (!document.path.empty()) result_.files_read.push_back(document.path);
+
+    Scenario layer = read_toml(document.text, document.origin);
+    open_.push_back(identity(document));
+    for (const Written& base : layer.extends) {
+      blaming(base.place, "", [&] { lay_file(resolver_.scenario(base.text, &document)); });
+    }
+    open_.pop_back();
+
+    if (!what_if_ && !layer.title.empty()) result_.title = layer.title;
+    for (Quantity& quantity : layer.quantities) lay_quantity(std::move(quantity), &document);
+    for (const Scope& scope : layer.scopes) {
+      Scope& merged = find_or_add(result_.scopes, scope, &Scope::name);
+      if (!scope.title.empty()) merged.title = scope.title;
+      if (!scope.leaves_out.empty()) merged.leaves_out = scope.leaves_out;
+    }
+    for (const Correlation& correlation : layer.correlations) {
+      find_or_add(result_.correlations, correlation, &Correlation::between) = correlation;
+      for (const std::string& name : correlation.between) note_change(name);
+    }
+    for (const Group& group : layer.groups) find_or_add(result_.groups, group, &Group::name) = group;
+    for (const auto& [option, value] : layer.run) result_.run[option] = value;
+    return std::move(layer.aliases);
+  }
+
+  void note_change(const std::string& name) {
+    if (what_if_ && is_name(name) && std::ranges::count(result_.changed, name) == 0)
+      result_.changed.push_back(name);
+  }
+
+  /// Drops what described the old value or formula, or belongs only to the other kind of quantity.
+  void forget_definition(Quantity& old, const Quantity& update) {
+    if (old.is_output && !update.is_output && old.find(Key::kUnit) == nullptr &&
+        old.find(Key::kFormula) != nullptr) {
+      if (std::string unit = formula_unit(result_, old.name); !unit.empty())
+        old.fields[Key::kUnit] = {std::move(unit), old.place};
+    }
+    for (const Key key : {Key::kValue, Key::kFormula, Key::kBasis, Key::kSource, Key::kDate, Key::kAbout})
+      old.fields.erase(key);
+    old.data.clear();
+    if (old.is_output != update.is_output) {
+      for (const KeySpelling& spelling : key_spellings()) {
+        if (spelling.for_inputs != spelling.for_outputs) old.fields.erase(spelling.key);
+      }
+      old.fields.erase(Key::kLow);
+      old.fields.erase(Key::kHigh);
+    }
+    old.is_output = update.is_output;
+    old.place = update.place;
+  }
+
+  void lay_quantity(Quantity update, const Document* document) {
+    const auto [entry, is_new] = index_.try_emplace(update.name, result_.quantities.size());
+    if (is_new) result_.quantities.push_back({update.name, update.place, update.is_output});
+    Quantity& quantity = result_.quantities[entry->second];
+    const bool was_defined = quantity.find(Key::kValue) != nullptr || quantity.find(Key::kFormula) != nullptr;
+    const Written* definition = update.find(update.is_output ? Key::kFormula : Key::kValue);
+    const std::optional<Value> value =
+        definition != nullptr && !update.is_output ? std::optional(parsed(update, *definition)) : std::nullopt;
+
+    if (definition != nullptr || update.is_output != quantity.is_output) {
+      // A first value keeps the notes that were written for it in advance.
+      if (was_defined || update.is_output != quantity.is_output) forget_definition(quantity, update);
+      note_change(update.name);
+    }
+    if (update.is_output || (value && value->is_constant())) {
+      std::erase_if(result_.correlations,
+                    [&](const Correlation& pair) { return std::ranges::count(pair.between, update.name) > 0; });
+    }
+    if (what_if_ && quantity.find(Key::kPublished) != nullptr) update.fields.erase(Key::kPublished);
+    if (update.find(Key::kUnit) != nullptr && update.text(Key::kUnit) != quantity.text(Key::kUnit))
+      pin_unit(quantity);
+    if (update.find(Key::kLow) != nullptr) note_change(update.name);
+    for (auto& [key, written] : update.fields) quantity.fields[key] = std::move(written);
+    if (!value) return;
+
+    const Place& place = quantity.find(Key::kValue)->place;
+    const std::optional<std::string>& unit = value->written_unit();
+    // "37 B" is more likely billions than bytes, so it is left to be refused.
+    if (!was_defined && quantity.find(Key::kUnit) == nullptr && unit && unit != "B" && unit != "K")
+      quantity.fields[Key::kUnit] = {*unit, place};
+    quantity.data = std::move(update.data);
+    blaming(place, quantity.subject(), [&] { read_data(quantity, *value, document); });
+  }
+
+  void read_data(Quantity& quantity, const Value& value, const Document* document) {
+    for (const DataReference& reference : value.data_references()) {
+      if (quantity.data.contains(reference.key())) continue;
+      const Document table = resolver_.table(reference.file, document);
+      result_.files_read.push_back(table.path);
+      const Unit unit = value.written_unit() ? Unit::parse(*value.written_unit()) : declared_unit(quantity);
+      quantity.data[reference.key()] =
+          std::make_shared<std::vector<double>>(read_column(table, reference.column, unit, result_.warnings));
+    }
+  }
+
+  void set(const std::string& assignment) {
+    const Place place{"--set " + assignment};
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string::npos)
+      throw InputError("there is no '='", "write NAME=VALUE, in quotes if it has spaces: --set 'price=1.5 to 4'",
+                       place);
+    const std::string name(trimmed(std::string_view(assignment).substr(0, equals)));
+    if (!index_.contains(name))
+      throw InputError("there is no input or output " + quoted_text(name), suggestion(name, result_.names()),
+                       place);
+    const std::string text(trimmed(std::string_view(assignment).substr(equals + 1)));
+    lay_quantity({name, place, false, {{Key::kValue, {text, place}}}}, nullptr);
+    result_.assigned[name] = place;
+  }
+
+  const Resolver& resolver_;
+  Scenario result_;
+  std::map<std::string, std::size_t> index_;  // into the quantities
+  std::set<std::string> laid_;
+  std::vector<std::string> open_;
+  std::size_t bytes_ = 0;
+  bool what_if_ = false;
+};
+
+}  // namespace
+
+Scenario resolve(const Document& document, const Changes& changes, const Resolver& resolver) {
+  return Stack(resolver).flatten(document, changes);
+}
+
+}  // namespace giveortake

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "scenarios/resolver.hpp"
+#include "scenarios/scenario.hpp"
+
+namespace giveortake {
+
+/// What the user lays over a scenario.
+struct Changes {
+  std::vector<std::string> with;  // other scenarios
+  std::vector<std::string> set;   // NAME=VALUE, applied after every `with`
+};
+
+/// Flattens a scenario, what it extends, and the changes into one. Throws InputError.
+Scenario resolve(const Document& document, const Changes& changes = {}, const Resolver& resolver = Resolver());
+
+}  // namespace giveortake

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "distributions/input_error.hpp"
+#include "scenarios/value.hpp"
+
+namespace giveortake {
+
+/// Text as the user wrote it, and where.
+struct Written {
+  std::string text;
+  Place place;
+};
+
+/// An input or an output: a later layer can turn one into the other.
+struct Quantity {
+  /// The keys of its table. `bounds` is held as two.
+  enum class Key {
+    kValue,
+    kFormula,
+    kUnit,
+    kLow,
+    kHigh,
+    kPublished,
+    kOptional,
+    kReport,
+    kBasis,
+    kSource,
+    kDate,
+    kLabel,
+    kAbout,
+    kQuestion,
+    kScope,
+    kHeadline,
+    kHeadlineBy,
+    kCounterpart
+  };
+
+  std::string name;
+  Place place;
+  bool is_output = false;
+  std::map<Key, Written> fields;
+  DataColumns data;
+
+  [[nodiscard]] const Written* find(Key key) const;
+  /// Empty if the key was not given.
+  [[nodiscard]] std::string text(Key key) const;
+  /// "input 'price'".
+  [[nodiscard]] std::string subject() const;
+};
+
+/// How a key is spelled in TOML, and what it takes.
+struct KeySpelling {
+  enum class Type { kText, kNumberOrText, kFlag };
+  std::string_view name;
+  Quantity::Key key;
+  Type type;
+  bool for_inputs;
+  bool for_outputs;
+};
+/// In the order in which they are printed.
+std::span<const KeySpelling> key_spellings();
+
+struct Scope {
+  std::string name;
+  std::string title;
+  std::string leaves_out;
+};
+
+struct Correlation {
+  std::array<std::string, 2> between;  // in alphabetical order
+  double rank = 0;
+  Place place;
+};
+
+struct Group {
+  std::string name;
+  std::vector<std::string> members;
+  Place place;
+};
+
+/// What one file says or, once layers are laid on each other, what all of them say. Names are not yet checked.
+struct Scenario {
+  std::string origin;
+  std::string title;
+  std::vector<std::string> aliases;
+  std::vector<Written> extends;
+  std::vector<Quantity> quantities;
+  std::vector<Scope> scopes;
+  std::vector<Correlation> correlations;
+  std::vector<Group> groups;
+  std::map<std::string, Written> run;  // defaults for options
+
+  std::vector<std::string> changed;       // by --with and --set
+  std::map<std::string, Place> assigned;  // by --set, which has to affect an output
+  std::vector<std::string> files_read;    // so that no result is written over one
+  std::vector<std::string> warnings;
+
+  [[nodiscard]] const Quantity* find(std::string_view name) const;
+  [[nodiscard]] std::vector<std::string> names() const;
+};
+
+namespace limits {
+inline constexpr std::size_t kScenarioBytes = std::size_t{32} << 20;
+inline constexpr std::size_t kInputs = 1800;  // two Sobol dimensions each, of 3,667
+inline constexpr std::size_t kFormulas = 4096;
+inline constexpr std::size_t kReportedOutputs = 512;
+inline constexpr std::size_t kLayers = 256;
+inline constexpr std::size_t kCorrelatedInputs = 256;  // in one block
+}  // namespace limits
+
+}  // namespace giveortake

@@ -1,0 +1,149 @@
+#include "scenarios/text.hpp"
+
+#include <iconv.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include "distributions/input_error.hpp"
+
+namespace giveortake {
+namespace {
+
+/// Insertions, deletions, substitutions and swaps of neighbours.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::vector<std::size_t>> cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
+  for (std::size_t i = 0; i <= a.size(); ++i) {
+    for (std::size_t j = 0; j <= b.size(); ++j) {
+      if (i == 0 || j == 0) {
+        cost[i][j] = i + j;
+        continue;
+      }
+      cost[i][j] =
+          std::min({cost[i - 1][j] + 1, cost[i][j - 1] + 1, cost[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
+      }
+    }
+  }
+  return cost[a.size()][b.size()];
+}
+
+std::optional<std::string> converted(std::string& bytes, const char* encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
+  std::string text;
+  char* from = bytes.data();
+  std::size_t left = bytes.size();
+  for (bool stuck = false; left > 0 && !stuck;) {
+    char buffer[1 << 14];
+    char* to = buffer;
+    std::size_t room = sizeof buffer;
+    iconv(converter, &from, &left, &to, &room);
+    text.append(buffer, to);
+    stuck = to == buffer;
+  }
+  iconv_close(converter);
+  return left == 0 ? std::optional(std::move(text)) : std::nullopt;
+}
+
+}  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
+  return text.substr(0, text.find_last_not_of(kSpace) + 1);
+}
+
+std::string lowercase(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return result;
+}
+
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+  std::string result;
+  std::size_t done = 0;
+  for (std::size_t at = 0; (at = text.find(from, done)) != std::string::npos; done = at + from.size()) {
+    result.append(text, done, at - done).append(to);
+  }
+  if (done == 0) return text;
+  return result.append(text, done);
+}
+
+bool is_name(std::string_view text) {
+  return !text.empty() && is_letter(text[0]) &&
+         std::ranges::all_of(text, [](char c) { return is_letter(c) || is_digit(c); });
+}
+
+std::string listed(std::span<const std::string> items, std::string_view last_separator) {
+  std::string list;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    if (i > 0) list += i + 1 < items.size() ? ", " : last_separator;
+    list += items[i];
+  }
+  return list;
+}
+
+std::string quoted_text(std::string_view text) {
+  std::size_t kept = 80;
+  if (text.size() <= kept) return "'" + std::string(text) + "'";
+  while (kept > 0 && (text[kept] & 0xC0) == 0x80) --kept;  // not inside a character
+  return "'" + std::string(text.substr(0, kept)) + "...'";
+}
+
+std::string closest(std::string_view word, std::span<const std::string> candidates) {
+  constexpr std::size_t kLongestWord = 64;
+  std::string best;
+  std::size_t least = std::min<std::size_t>(3, (word.size() + 1) / 3) + 1;
+  for (const std::string& candidate : candidates) {
+    if (std::max(word.size(), candidate.size()) > kLongestWord) continue;
+    const std::size_t distance = edit_distance(lowercase(word), lowercase(candidate));
+    if (distance < least) {
+      least = distance;
+      best = candidate;
+    }
+  }
+  return best;
+}
+
+std::string suggestion(std::string_view word, std::span<const std::string> candidates) {
+  constexpr std::size_t kMostListed = 24;
+  const std::string best = closest(word, candidates);
+  if (!best.empty()) return "did you mean '" + best + "'?";
+  if (candidates.empty()) return "there are none to choose from";
+  if (candidates.size() <= kMostListed) return "the choices are " + listed(candidates);
+  return "the choices include " + listed(candidates.first(kMostListed));
+}
+
+std::string decoded(std::string bytes) {
+  const bool little_endian = bytes.starts_with("\xFF\xFE") || (bytes.size() > 1 && bytes[0] != 0 && bytes[1] == 0);
+  const bool big_endian = bytes.starts_with("\xFE\xFF") || (bytes.size() > 1 && bytes[0] == 0 && bytes[1] != 0);
+  std::optional<std::string> text;
+  if (little_endian || big_endian) {
+    text = converted(bytes, little_endian ? "UTF-16LE" : "UTF-16BE");
+  } else if (std::ranges::all_of(bytes, [](char c) { return (c & 0x80) == 0; })) {
+    text = std::move(bytes);
+  } else if (text = converted(bytes, "UTF-8"); !text) {
+    text = converted(bytes, "WINDOWS-1252");
+  }
+  if (!text || text->find('\0') != std::string::npos)
+    throw InputError("this is not a text file", "save it as UTF-8 text");
+  while (text->starts_with("\uFEFF")) text->erase(0, 3);
+  return std::move(*text);
+}
+
+std::string plain_typography(std::string_view text) {
+  static constexpr std::pair<std::string_view, std::string_view> kSubstitutes[] = {
+      {"\u2212", "-"},  {"\u00D7", "*"},  {"\u00B7", "*"},  {"\u22C5", "*"}, {"\u00F7", "/"},
+      {"\u00A0", " "},  {"\u202F", " "},  {"\u2009", " "},  {"\u200B", ""},  {"\u201C", "\""},
+      {"\u201D", "\""}, {"\u2018", "'"},  {"\u2019", "'"},  {"\u2082", "2"}, {"\u00B2", "^2"},
+      {"\u00B3", "^3"}, {"\u2264", "<="}, {"\u2265", ">="}, {"\u00B5", "u"}, {"\u03BC", "u"}};
+  std::string result(text);
+  for (const auto& [fancy, plain] : kSubstitutes) result = replaced(std::move(result), fancy, plain);
+  return result;
+}
+
+}  // namespace giveortake

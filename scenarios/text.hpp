@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace giveortake {
+
+std::string_view trimmed(std::string_view text);
+std::string lowercase(std::string_view text);
+std::string replaced(std::string text, std::string_view from, std::string_view to);
+
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+inline bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
+bool is_name(std::string_view text);
+
+/// "a, b and c".
+std::string listed(std::span<const std::string> items, std::string_view last_separator = " and ");
+/// In single quotes, and shortened if it is long.
+std::string quoted_text(std::string_view text);
+
+/// The candidate that `word` is most likely a slip for, or nothing.
+std::string closest(std::string_view word, std::span<const std::string> candidates);
+/// "did you mean 'x'?" or, failing that, the choices.
+std::string suggestion(std::string_view word, std::span<const std::string> candidates);
+
+/// A file's bytes as UTF-8, from UTF-8 or UTF-16 with or without a byte-order mark, or else Windows-1252.
+std::string decoded(std::string bytes);
+
+/// Replaces what word processors substitute (typographic minus, spaces and quotes) with what was meant.
+std::string plain_typography(std::string_view text);
+
+}  // namespace giveortake
