@@ -38,6 +38,7 @@ target_link_libraries(giveortake_options INTERFACE fmt::fmt Threads::Threads)
 # A formula must round the same on every target, so multiply-adds are fused only where the code asks.
 target_compile_options(giveortake_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-Wall;-Wextra;-Wno-missing-field-initializers>"
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>"  # g++ 12 warns wrongly about "a" + std::string
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${GIVEORTAKE_WERROR}>>:-Werror>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false>")
 

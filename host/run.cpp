@@ -14,7 +14,7 @@ namespace giveortake {
 namespace {
 
 void require_room_to_keep(const Model& model, std::uint64_t samples) {
-  constexpr double kCopies = 3;  // the samples, the HDF5 file in memory, and its bytes
+  constexpr double kCopies = 3;  // the samples, and the HDF5 file in memory as it grows
   std::size_t columns = model.outputs.size();
   for (const Source& source : model.sources) columns += source.inputs.size();
   const double needed = kCopies * static_cast<double>(samples) * static_cast<double>(columns * sizeof(double));

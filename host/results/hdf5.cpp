@@ -91,18 +91,36 @@ Access::Access() : lock_(library_mutex) {
 
 Access::~Access() { H5Eset_auto2(H5E_DEFAULT, printer_, printer_data_); }
 
-Handle create_in_memory() {
-  const Handle access(H5Pcreate(H5P_FILE_ACCESS));
-  check(H5Pset_fapl_core(access, 1 << 20, false));
-  check(H5Pset_libver_bounds(access, H5F_LIBVER_V18,
-                             H5F_LIBVER_V18));  // so every version of the library writes alike
-  return Handle(H5Fcreate("/dev/null/in-memory", H5F_ACC_TRUNC, creation_list(H5P_FILE_CREATE), access));
-}
+// The bytes are taken after the file is closed: version 1.10's H5Fget_file_image leaves a wrong checksum in them.
+std::vector<char> build_in_memory(const std::function<void(hid_t file)>& fill) {
+  std::vector<char> image;
+  H5FD_file_image_callbacks_t callbacks{.udata = &image};
+  callbacks.image_realloc = [](void*, std::size_t size, H5FD_file_image_op_t, void* owner) -> void* {
+    auto& bytes = *static_cast<std::vector<char>*>(owner);
+    try {
+      bytes.resize(size);
+    } catch (const std::bad_alloc&) {
+      return nullptr;
+    }
+    return bytes.data();
+  };
+  callbacks.image_free = [](void*, H5FD_file_image_op_t, void*) -> herr_t { return 0; };
+  callbacks.udata_copy = [](void* owner) { return owner; };
+  callbacks.udata_free = [](void*) -> herr_t { return 0; };
 
-std::vector<char> file_image(hid_t file) {
-  check(H5Fflush(file, H5F_SCOPE_GLOBAL));
-  std::vector<char> image(static_cast<std::size_t>(check(H5Fget_file_image(file, nullptr, 0))));
-  check(H5Fget_file_image(file, image.data(), image.size()));
+  std::size_t size = 0;
+  {
+    const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+    check(H5Pset_fapl_core(access, 1 << 20, false));
+    check(H5Pset_file_image_callbacks(access, &callbacks));
+    // So that every version of the library writes alike.
+    check(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
+    const Handle file(H5Fcreate("/dev/null/in-memory", H5F_ACC_TRUNC, creation_list(H5P_FILE_CREATE), access));
+    fill(file);
+    check(H5Fflush(file, H5F_SCOPE_GLOBAL));
+    size = static_cast<std::size_t>(check(H5Fget_file_image(file, nullptr, 0)));
+  }
+  image.resize(size);
   return image;
 }
 

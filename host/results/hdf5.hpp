@@ -3,6 +3,7 @@
 #include <hdf5.h>
 
 #include <cstdint>
+#include <functional>
 #include <mutex>
 #include <span>
 #include <stdexcept>
@@ -59,8 +60,8 @@ using Values = std::variant<std::vector<double>, std::vector<std::uint64_t>, std
 
 // Writing, in the way that netCDF readers such as xarray require.
 
-Handle create_in_memory();
-std::vector<char> file_image(hid_t file);
+/// The bytes of a new file, after `fill` has written to it.
+std::vector<char> build_in_memory(const std::function<void(hid_t file)>& fill);
 Handle create_group(hid_t parent, const std::string& name);
 void write_attribute(hid_t object, const char* name, const std::string& value);
 void write_attribute(hid_t object, const char* name, std::uint64_t value);

@@ -120,11 +120,11 @@ Result read_checked(const std::string& path) {
 
 std::vector<char> to_hdf5(const Result& result) {
   const hdf5::Access access;
-  const Handle file = hdf5::create_in_memory();
+  return hdf5::build_in_memory([&](hid_t file) {
   write_root(file, result);
   write_columns(file, result, "samples", "sample", result.kept);
   if (!result.draws.empty()) write_columns(file, result, "draws", "draw", result.draws);
-  return hdf5::file_image(file);
+  });
 }
 
 Result read_result(const std::string& path) {

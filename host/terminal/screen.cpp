@@ -29,7 +29,7 @@ std::string bars(const Histogram& histogram) {
   const double tallest = std::max(std::ranges::max(heights), 1.0);
   std::string text;
   for (const double height : heights) text += kBlocks[static_cast<std::size_t>(std::ceil(8 * height / tallest))];
-  return histogram.scale == "log" ? text + " log" : text;
+  return histogram.scale == "log" ? text + " (log)" : text;
 }
 
 std::string where_headline_falls(const Result& result, const OutputResult& output, const Amounts& amounts) {
@@ -92,7 +92,7 @@ std::string render_outputs(const Result& result) {
   const bool any_published =
       std::ranges::any_of(result.outputs, [](const auto& entry) { return !std::isnan(entry.second.as_published); });
   table.add_row(
-      {"", any_published ? "as published" : "", "median", fmt::format("{:g}% interval", 100 * result.interval)});
+      {"", any_published ? "published" : "", "median", fmt::format("{:g}% interval", 100 * result.interval)});
   const std::vector<std::string> scopes = scopes_in_order(result);
   for (const std::string& name : scopes) {
     const ScopeResult scope = result.scopes.find(name) != nullptr ? result.scopes[name] : ScopeResult{};
@@ -126,11 +126,13 @@ std::string render_assumptions(const Result& result) {
   Table table("llll");
   std::size_t count = 0;
   bool any_range = false;
+ bool any_reported = false;
   for (const auto& [name, input] : result.inputs) {
     if (!input.used || ++count > kMostAssumptions) continue;
     const bool changed = std::ranges::count(result.changed, name) > 0;
     table.add_row({name, assumed_value(result, name, input), changed ? "changed" : input.basis, input.label});
-    any_range = any_range || (input.uncertain && input.value.value_or("").find(" to ") != std::string::npos);
+    any_reported = any_reported || input.basis == "reported";
+ any_range = any_range || (input.uncertain && input.value.value_or("").find(" to ") != std::string::npos);
   }
   if (count == 0) return "";
   if (count > kMostAssumptions)
@@ -143,7 +145,10 @@ std::string render_assumptions(const Result& result) {
   if (result.correlations.size() > ranks.size())
     ranks.push_back(fmt::format("{} more", result.correlations.size() - ranks.size()));
   if (!ranks.empty()) table.add_lines(wrapped("Rank correlations: " + listed(ranks, "; "), "  ", "    "));
-  return fmt::format("\nAssumptions{}\n{}", any_range ? " (\"A to B\" is a 90% range)" : "", table.str());
+  std::vector<std::string> notes;
+ if (any_range) notes.emplace_back("\"A to B\" is a 90% range");
+ if (any_reported) notes.emplace_back("what is reported is taken on trust");
+ return fmt::format("\nAssumptions{}\n{}", notes.empty() ? "" : " (" + listed(notes, "; ") + ")", table.str());
 }
 
 std::string render_footer(const Result& result) {
