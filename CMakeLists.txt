@@ -53,3 +53,12 @@ endif()
 if(GIVEORTAKE_BENCHMARKS)
   add_subdirectory(benchmarks)
 endif()
+
+# What tools/gpu-check runs.
+if(TARGET gpu_tests AND TARGET fused_gpu)
+  add_custom_target(gpu_programs DEPENDS giveortake gpu_tests fused_gpu)
+else()
+  add_custom_target(gpu_programs
+    COMMAND ${CMAKE_COMMAND} -E echo "This needs the CUDA Toolkit, 12 or later: put nvcc on PATH, then run 'make clean'."
+    COMMAND ${CMAKE_COMMAND} -E false VERBATIM)
+endif()

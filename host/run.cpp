@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "host/analysis/point_values.hpp"
 #include "host/analysis/propagation.hpp"
@@ -94,8 +95,8 @@ Result run(const Prepared& prepared, Engine& engine, const Observer& observer) {
   const std::vector<OutputPlan> plans = run_pilot(study, {observer.cancel});
   const Propagation propagation(study, plans);
   // A normal output reaches a tolerance t at about 0.4 / t^2 samples.
-  const double samples = std::min(static_cast<double>(propagation.most_samples()),
-                                  options.tolerance ? 1 / (*options.tolerance * *options.tolerance) : kInfinity);
+  const double samples =
+      std::min(static_cast<double>(propagation.most_samples()), std::pow(options.tolerance.value_or(0), -2));
   study.backend = &engine.choose(options, propagation.cost(), samples + sensitivity_work(model, options, analyses));
   record_settings(study, analyses, result);
 

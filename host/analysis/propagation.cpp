@@ -29,7 +29,8 @@ Histogram histogram_of(const TalliedOutput& output) {
   Histogram histogram;
   if (output.count() == 0) return histogram;
   const Range inner{output.quantile(0.001), output.quantile(0.999)};
-  const bool log = inner.low > 0 && inner.high > 10 * inner.low && output.quantile(0.5) < std::lerp(inner.low, inner.high, 0.15);
+  const bool log =
+      inner.low > 0 && inner.high > 10 * inner.low && output.quantile(0.5) < std::lerp(inner.low, inner.high, 0.15);
   if (log) histogram.scale = "log";
   histogram.edges.front() = output.range().low;
   histogram.edges.back() = output.range().high;

@@ -121,9 +121,9 @@ Result read_checked(const std::string& path) {
 std::vector<char> to_hdf5(const Result& result) {
   const hdf5::Access access;
   return hdf5::build_in_memory([&](hid_t file) {
-  write_root(file, result);
-  write_columns(file, result, "samples", "sample", result.kept);
-  if (!result.draws.empty()) write_columns(file, result, "draws", "draw", result.draws);
+    write_root(file, result);
+    write_columns(file, result, "samples", "sample", result.kept);
+    if (!result.draws.empty()) write_columns(file, result, "draws", "draw", result.draws);
   });
 }
 

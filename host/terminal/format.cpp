@@ -48,9 +48,10 @@ bool is_command(std::string_view character) {
   const auto between = [&](std::string_view first, std::string_view last) {
     return first <= character && character <= last;
   };
-  // NOLINTNEXTLINE(misc-misleading-bidirectional)
+  // NOLINTBEGIN(misc-misleading-bidirectional)
   return character < " " || between("\x7F", "\xC2\x9F") || between("\xE2\x80\xAA", "\xE2\x80\xAE") ||
          between("\xE2\x81\xA6", "\xE2\x81\xA9");
+  // NOLINTEND(misc-misleading-bidirectional)
 }
 
 }  // namespace

@@ -126,13 +126,13 @@ std::string render_assumptions(const Result& result) {
   Table table("llll");
   std::size_t count = 0;
   bool any_range = false;
- bool any_reported = false;
+  bool any_reported = false;
   for (const auto& [name, input] : result.inputs) {
     if (!input.used || ++count > kMostAssumptions) continue;
     const bool changed = std::ranges::count(result.changed, name) > 0;
     table.add_row({name, assumed_value(result, name, input), changed ? "changed" : input.basis, input.label});
     any_reported = any_reported || input.basis == "reported";
- any_range = any_range || (input.uncertain && input.value.value_or("").find(" to ") != std::string::npos);
+    any_range = any_range || (input.uncertain && input.value.value_or("").find(" to ") != std::string::npos);
   }
   if (count == 0) return "";
   if (count > kMostAssumptions)
@@ -146,9 +146,9 @@ std::string render_assumptions(const Result& result) {
     ranks.push_back(fmt::format("{} more", result.correlations.size() - ranks.size()));
   if (!ranks.empty()) table.add_lines(wrapped("Rank correlations: " + listed(ranks, "; "), "  ", "    "));
   std::vector<std::string> notes;
- if (any_range) notes.emplace_back("\"A to B\" is a 90% range");
- if (any_reported) notes.emplace_back("what is reported is taken on trust");
- return fmt::format("\nAssumptions{}\n{}", notes.empty() ? "" : " (" + listed(notes, "; ") + ")", table.str());
+  if (any_range) notes.emplace_back("\"A to B\" is a 90% range");
+  if (any_reported) notes.emplace_back("what is reported is taken on trust");
+  return fmt::format("\nAssumptions{}\n{}", notes.empty() ? "" : " (" + listed(notes, "; ") + ")", table.str());
 }
 
 std::string render_footer(const Result& result) {

@@ -1,0 +1,203 @@
+"""Times the program and its peers back to back, and prints ratios. Usage: bench.py [SECTION...].
+
+The program's time is that of its whole process; a peer's leaves out imports, compilation and set-up. Each is the
+best of three turns. A peer whose answer differs from the program's stops the benchmark.
+"""
+
+from __future__ import annotations
+
+import importlib.util
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from models import MODELS, WORKLOADS, as_toml, wide
+
+HERE = Path(__file__).resolve().parent
+BUILD = HERE.parent / "build"
+HEADLINE = MODELS["headline"].scenario
+TURNS = 3
+
+
+@dataclass
+class Job:
+    """A command that prints JSON."""
+
+    command: list[str]
+    samples: float
+    seconds: float = float("inf")  # its own figure if it gives one, else the whole process
+    wall: float = float("inf")
+    megabytes: float = 0
+    answer: Any = None
+
+    @property
+    def rate(self) -> float:
+        return self.samples / self.seconds
+
+    def take_turn(self) -> None:
+        start = time.perf_counter()
+        with subprocess.Popen(self.command, stdout=subprocess.PIPE) as process:
+            assert process.stdout is not None
+            text = process.stdout.read()
+            _, status, usage = os.wait4(process.pid, 0)
+        wall = time.perf_counter() - start
+        if status != 0:
+            sys.exit(f"This failed: {' '.join(self.command)}")
+        self.answer = json.loads(text)
+        self.wall = min(self.wall, wall)
+        self.seconds = min(self.seconds, self.answer.get("seconds", wall))
+        self.megabytes = usage.ru_maxrss * 1024 / 1e6
+
+
+def ours(scenario: str, samples: float, *options: str, device: str = "cpu") -> Job:
+    return Job([str(BUILD / "giveortake"), "run", scenario, "--json", "--device", device, *options], samples)
+
+
+def propagating(scenario: str, samples: float, *options: str, device: str = "cpu") -> Job:
+    return ours(scenario, samples, "--samples", f"{samples:.0f}", "--sensitivity", "none", *options, device=device)
+
+
+def analysing(scenario: str, samples: float, device: str = "cpu") -> Job:
+    return ours(
+        scenario,
+        samples,
+        "--samples",
+        "100k",
+        "--sensitivity-samples",
+        f"{samples:.0f}",
+        "--scale",
+        "linear",
+        device=device,
+    )
+
+
+def peer(name: str, workload: str, samples: float) -> Job:
+    return Job([sys.executable, str(HERE / "peers.py"), name, workload, f"{samples:.0f}"], samples)
+
+
+def fused(program: str, samples: float) -> Job:
+    return Job([str(BUILD / "benchmarks" / program), f"{samples:.0f}"], samples)
+
+
+def race(*jobs: Job) -> None:
+    for _ in range(TURNS):
+        for job in jobs:
+            job.take_turn()
+
+
+def require_agreement(program: Job, other: Job) -> None:
+    for name, theirs in other.answer["outputs"].items():
+        found = program.answer["outputs"][name]
+        if "total" in theirs:
+            totals = found["sensitivity"]["total"]
+            agree = all(abs(totals[key]["value"] - value) < 0.02 for key, value in theirs["total"].items())
+        else:
+            error = found["sd"] * (1 / program.samples + 1 / other.samples) ** 0.5
+            agree = abs(found["mean"] - theirs["mean"]) < 5 * error and abs(found["sd"] / theirs["sd"] - 1) < 0.02
+        if not agree:
+            sys.exit(f"The answers for '{name}' differ: {' '.join(other.command)}")
+
+
+def compare(title: str, program: Job, others: dict[str, Job]) -> None:
+    race(program, *others.values())
+    print(f"{title}: {program.rate:.3g} samples/s")
+    for name, other in others.items():
+        require_agreement(program, other)
+        print(f"  {program.rate / other.rate:10,.2f} times {name} ({other.rate:.3g})")
+
+
+def propagation() -> None:
+    for name, workload in MODELS.items():
+        size = 2e7 if name == "wide" else 2e8
+        others = {library: peer(library, name, size / 40) for library in ("numpy", "numba", "openturns")}
+        if name == "headline":
+            others["hand-fused"] = fused("fused_cpu", size)
+        compare(f"Propagation, {name}", propagating(workload.scenario, size), others)
+
+
+def indices() -> None:
+    for name in ("headline", "deepseek-v3", "ishigami"):
+        others = {"scipy": peer("scipy", name, 2**18), "salib": peer("salib", name, 2**14)}
+        compare(f"Sobol indices, {name}", analysing(MODELS[name].scenario, 1.6e7), others)
+    compare("Sobol indices, wide", analysing(MODELS["wide"].scenario, 1e6), {"scipy": peer("scipy", "wide", 2**13)})
+
+
+def scaling() -> None:
+    compare(
+        "Two threads",
+        propagating(HEADLINE, 2e8, "--threads", "2"),
+        {"one": propagating(HEADLINE, 2e8, "--threads", "1")},
+    )
+
+    plain, correlated = propagating(HEADLINE, 2e8), propagating(str(WORKLOADS / "correlated.toml"), 2e8)
+    race(plain, correlated)
+    print(f"Two correlated pairs: {correlated.rate / plain.rate:.2f} times the speed without")
+
+    for count, size in ((10, 2e7), (100, 4e6)):
+        few, many = propagating(wide(count).scenario, size), propagating(wide(10 * count).scenario, size)
+        race(few, many)
+        print(f"{10 * count} inputs: {many.seconds / few.seconds:.1f} times the time of {count}")
+
+    short, long = propagating(HEADLINE, 1e7), propagating(HEADLINE, 1e9)
+    short.take_turn()
+    long.take_turn()
+    print(f"Peak memory: {long.megabytes:.1f} MB at 1e9 samples, {short.megabytes:.1f} MB at 1e7")
+
+    default, numpy = ours("deepseek-v3", 4e6, "-o", "default.h5"), peer("numpy", "headline", 1e6)
+    race(default, numpy)
+    print(
+        f"A default run with its file: {default.wall:.2f} s; NumPy at 1e6 samples, with imports: {numpy.wall:.2f} s"
+    )
+
+
+def gpu() -> None:
+    devices = json.loads(subprocess.check_output([BUILD / "giveortake", "devices", "--json"]))["devices"]
+    usable = [device for device in devices if device["usable"] and device["name"].startswith("cuda")]
+    if not usable:
+        print("GPU: not measured, as none can be used")
+        return
+    print("GPUs: " + "; ".join(device["description"] for device in usable))
+    first = usable[0]["name"]
+    others = {
+        "hand-fused": fused("fused_gpu", 2e10),
+        "drawing on the host": propagating(HEADLINE, 5e8, "--draw-on", "host", device=first),
+        "the CPU": propagating(HEADLINE, 5e8),
+    }
+    if importlib.util.find_spec("cupy"):
+        others["cupy"] = peer("cupy", "headline", 5e7)
+    else:
+        print("CuPy: not measured, as it is not installed")
+    compare("GPU propagation, headline", propagating(HEADLINE, 1e11, device=first), others)
+    for name, workload in MODELS.items():
+        size = 1e9 if name == "wide" else 1e10
+        if name != "headline":
+            compare(
+                f"GPU propagation, {name}",
+                propagating(workload.scenario, size, device=first),
+                {"the CPU": propagating(workload.scenario, size / 50)},
+            )
+    compare("GPU Sobol indices, headline", analysing(HEADLINE, 2e9, first), {"the CPU": analysing(HEADLINE, 5e7)})
+
+
+def main(chosen: list[str]) -> None:
+    sections = {section.__name__: section for section in (propagation, indices, scaling, gpu)}
+    if not set(chosen) <= set(sections):
+        sys.exit("The sections are " + ", ".join(sections))
+    names = [line.split(": ")[1] for line in Path("/proc/cpuinfo").read_text().splitlines() if "model name" in line]
+    print(f"{names[0] if names else 'CPU'}; {len(os.sched_getaffinity(0))} cores", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for count in (10, 100, 1000):
+            Path(wide(count).scenario).write_text(as_toml(wide(count)))
+        for name in chosen or sections:
+            sections[name]()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,108 @@
+import os
+import pty
+import resource
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+from conftest import PROGRAM, as_json, call, write
+
+QUICK = ("--samples", "20k")
+
+
+def test_the_answer_fits_a_screen_and_writes_no_file():
+    done = call("run", "deepseek-v3")
+    assert len(done.stdout.splitlines()) <= 50
+    for text in ("$5.576M", "90% interval", "Whole project", "Driven by price", "reported", "assumed"):
+        assert text in done.stdout
+    assert done.stderr == ""
+    assert not os.listdir()
+
+
+def test_show_prints_what_run_printed():
+    assert call("run", "llama-3.1-405b", *QUICK, "-o", "r.h5").stdout == call("show", "r.h5").stdout
+    assert as_json("show", "r.h5") == as_json("run", "llama-3.1-405b", *QUICK)
+    assert "Philox4x32-10" in call("show", "r.h5", "--methods").stdout
+
+
+def test_print_gives_a_scenario_with_the_same_figures():
+    changes = ("--with", "grid/france", "--set", "price=2 to 3")
+    printed = write(call("print", "deepseek-v3", *changes).stdout)
+    assert as_json("run", printed, *QUICK)["outputs"] == as_json("run", "deepseek-v3", *changes, *QUICK)["outputs"]
+
+
+def test_list_searches():
+    names = [entry["name"] for entry in as_json("list", "LLAMA 3.1")["scenarios"]]
+    assert "llama-3.1-405b" in names
+    assert "deepseek-v3" not in names
+
+
+def test_help_and_version():
+    assert "giveortake run deepseek-v3" in call("--help").stdout
+    assert call("--version").stdout.startswith("giveortake ")
+
+
+def test_cuda_without_a_gpu_says_why():
+    hidden = {**os.environ, "CUDA_VISIBLE_DEVICES": ""}
+    assert "cannot be used" in call("devices", env=hidden).stdout
+    assert "no GPU can be used" in call("run", "deepseek-v3", "--device", "cuda", status=1, env=hidden).stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("rnu", "did you mean 'run'?"),
+        ("run deepseek-v3 --sample 5", "did you mean '--samples'?"),
+        ("run deepseek-v3 --set prise=2", "did you mean 'price'?"),
+        ("run deepseek-v3 --samples 1e30", "not a whole number from 1 to"),
+        ("run deepseek-v3 --samples 1e12 --keep 1e12 -o r.h5", "keep fewer"),
+        ("run deepseek-v3 --samples 1e14 -o missing/r.h5", "cannot write 'missing/r.h5'"),
+        ("show nothing.h5", "no such file"),
+    ],
+)
+def test_a_wrong_call_is_refused_at_once(arguments, message):
+    done = call(*arguments.split(), status=2)
+    assert message in done.stderr
+    assert done.stdout == ""
+
+
+def test_a_result_never_replaces_its_scenario():
+    mine = write("extends = 'deepseek-v3'")
+    assert "own inputs" in call("run", mine, "-o", mine, status=2).stderr
+
+
+def test_a_failed_write_leaves_the_earlier_file():
+    write("earlier", "r.h5")
+    done = call(
+        "run",
+        "deepseek-v3",
+        *QUICK,
+        "-o",
+        "r.h5",
+        status=1,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
+    )
+    assert "$5.576M" in done.stdout
+    assert os.listdir() == ["r.h5"]
+    assert Path("r.h5").read_text() == "earlier"
+
+
+def test_a_terminal_shows_progress_and_can_interrupt():
+    ours, theirs = pty.openpty()
+    command = [PROGRAM, "run", "deepseek-v3", "--samples", "1e13", "-o", "r.h5"]
+    with subprocess.Popen(command, stderr=theirs) as process:
+        os.close(theirs)
+        shown = b""
+        while b"left" not in shown:
+            shown += os.read(ours, 1024)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == 130
+    assert b"samples/s" in shown
+    assert not os.listdir()
+
+
+def test_control_characters_do_not_reach_the_terminal():
+    mine = write('title = "a\\u001B[2J"\nextends = "deepseek-v3"')
+    for command in (("run", mine, *QUICK), ("print", mine)):
+        assert "\x1b" not in call(*command).stdout

@@ -1,0 +1,88 @@
+#include "scenarios/value.hpp"
+#include "tests/support/backends.hpp"
+#include "tests/support/catch.hpp"
+
+using namespace giveortake;
+using namespace giveortake::testing;
+
+namespace {
+
+/// The output `y` of a scenario of constants, and its unit.
+std::pair<double, std::string> computed(const std::string& output) {
+  const Model model = model_of(R"([inputs]
+power = "700 W"
+time = "1000 h"
+grid = "400 gCO2e/kWh"
+price = "$2/h"
+[outputs]
+y = )" + output);
+  return {model.evaluate(std::vector<double>{700, 1000, 400, 2})[model.outputs[0].node], model.outputs[0].unit};
+}
+
+}  // namespace
+
+TEST_CASE("Numbers are read as people type them", "[scenarios]") {
+  const auto [text, value] = GENERATE(table<std::string, double>({{"2.788M", 2'788'000},
+                                                                  {"8.2M", 8'200'000},
+                                                                  {"37B", 37e9},
+                                                                  {"14.8T", 14.8e12},
+                                                                  {"5k", 5000},
+                                                                  {"30.84 million", 30'840'000},
+                                                                  {"95%", 0.95},
+                                                                  {"$2", 2},
+                                                                  {"8,930", 8930},
+                                                                  {"11 390", 11390},
+                                                                  {"1,234.5", 1234.5},
+                                                                  {"\u22123", -3},
+                                                                  {"2 \u00D7 3", 6}}));
+  CAPTURE(text);
+  CHECK(parse_number(text) == value);
+}
+
+TEST_CASE("What could be read two ways is refused, naming both", "[scenarios]") {
+  const auto row = GENERATE(table<std::string, std::string>({{"1,5", "1.5 with a decimal comma, or 15"},
+                                                             {"5m", "5 million, or 5 of the unit 'm'"},
+                                                             {"1 to 5M", "start at 1 or at 1e+06"},
+                                                             {"2-3", "a range, or a subtraction"},
+                                                             {"5 +- 1", "a deviation or a range"},
+                                                             {"normal(100, 5%)", "0.05, or 5"}}));
+  CHECK_THAT(refusal([&] { Value{std::get<0>(row)}; }), mentions(std::get<1>(row)));
+}
+
+TEST_CASE("A value is converted to its input's unit", "[scenarios]") {
+  CHECK(Value("0.4 kg/kWh").constant(Unit::parse("g/kWh")) == 400);
+  CHECK(Value("48 h").constant(Unit::parse("d")) == 2);
+  CHECK(Value("5 t").constant(Unit::parse("kg")) == 5000);
+  CHECK_THAT(refusal([] { (void)Value("5 kW").constant(Unit::parse("kWh")); }),
+             mentions("is in kW, but it has to be in kWh"));
+}
+
+TEST_CASE("Operators bind as in mathematics", "[scenarios]") {
+  const auto [formula, value] = GENERATE(table<std::string, double>({{"-3^2", -9},
+                                                                     {"2^-1", 0.5},
+                                                                     {"2^3^2", 512},
+                                                                     {"-4+5", 1},
+                                                                     {"8/4/2", 1},
+                                                                     {"1 + 2 > 2", 1},
+                                                                     {"min(3, 1, 2)", 1},
+                                                                     {"floor(log10(1000))", 3}}));
+  CAPTURE(formula);
+  CHECK(computed("'" + formula + "'").first == value);
+}
+
+TEST_CASE("Formulas convert their units", "[scenarios]") {
+  CHECK_THAT(computed("{formula = 'power * time', unit = 'kWh'}").first, WithinRel(700.0, 1e-15));
+  CHECK_THAT(computed("{formula = 'power * time * grid', unit = 'kg CO2e'}").first, WithinRel(280.0, 1e-15));
+  CHECK(computed("'price * time'") == std::pair<double, std::string>{2000, "USD"});
+  CHECK(computed("'sqrt(time * time) + 1 [d]'") == std::pair<double, std::string>{1024, "h"});
+  CHECK(computed("'max(0, time)'").first == 1000);
+}
+
+TEST_CASE("Formulas with the wrong dimensions are refused", "[scenarios]") {
+  CHECK_THAT(refusal([] { computed("{formula = 'power * time', unit = 'kW'}"); }),
+             mentions("test.toml:7") && mentions("'kW'"));
+  CHECK_THAT(refusal([] { computed("'price * time + power * time * grid'"); }), mentions("needs matching units"));
+  CHECK_THAT(refusal([] { computed("'log(time)'"); }), mentions("needs a pure number"));
+  CHECK_THAT(refusal([] { computed("{formula = 'power * time', unit = 'kwh'}"); }),
+             mentions("did you mean 'kWh'?"));
+}
