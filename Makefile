@@ -43,6 +43,7 @@ sanitize: packages
 	setarch -R build-thread/tests/unit_tests '[kernels],[backends],[cuda]'
 
 bench: packages .venv/installed
+	@tools/install-packages bench
 	$(PYTHON) -m pip install --quiet --disable-pip-version-check -r benchmarks/requirements.txt
 	cmake --preset benchmarks
 	cmake --build build --target giveortake fused

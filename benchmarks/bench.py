@@ -33,7 +33,6 @@ class Job:
     samples: float
     seconds: float = float("inf")  # its own figure if it gives one, else the whole process
     wall: float = float("inf")
-    megabytes: float = 0
     answer: Any = None
 
     @property
@@ -42,17 +41,18 @@ class Job:
 
     def take_turn(self) -> None:
         start = time.perf_counter()
-        with subprocess.Popen(self.command, stdout=subprocess.PIPE) as process:
-            assert process.stdout is not None
-            text = process.stdout.read()
-            _, status, usage = os.wait4(process.pid, 0)
+        done = subprocess.run(self.command, capture_output=True, text=True)
         wall = time.perf_counter() - start
-        if status != 0:
-            sys.exit(f"This failed: {' '.join(self.command)}")
-        self.answer = json.loads(text)
+        if done.returncode != 0:
+            sys.exit(f"{done.stderr}This failed: {' '.join(self.command)}")
+        self.answer = json.loads(done.stdout)
         self.wall = min(self.wall, wall)
         self.seconds = min(self.seconds, self.answer.get("seconds", wall))
-        self.megabytes = usage.ru_maxrss * 1024 / 1e6
+
+    def megabytes(self) -> float:
+        """Through GNU time, since a child of Python starts from Python's own peak."""
+        done = subprocess.run(["time", "-f", "%M", *self.command], capture_output=True, check=True)
+        return int(done.stderr.split()[-1]) * 1024 / 1e6
 
 
 def ours(scenario: str, samples: float, *options: str, device: str = "cpu") -> Job:
@@ -145,9 +145,7 @@ def scaling() -> None:
         print(f"{10 * count} inputs: {many.seconds / few.seconds:.1f} times the time of {count}")
 
     short, long = propagating(HEADLINE, 1e7), propagating(HEADLINE, 1e9)
-    short.take_turn()
-    long.take_turn()
-    print(f"Peak memory: {long.megabytes:.1f} MB at 1e9 samples, {short.megabytes:.1f} MB at 1e7")
+    print(f"Peak memory: {long.megabytes():.1f} MB at 1e9 samples, {short.megabytes():.1f} MB at 1e7")
 
     default, numpy = ours("deepseek-v3", 4e6, "-o", "default.h5"), peer("numpy", "headline", 1e6)
     race(default, numpy)

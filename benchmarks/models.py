@@ -39,7 +39,9 @@ def wide(count: int) -> Workload:
     """Every input has a distribution of its own, and ten operations that depend on it."""
     inputs = {f"x{i}": Draw("lognormal", (i / count, 0.1 + 0.2 * i / count)) for i in range(count)}
     terms = [
-        f"(x{i} * x{(i + 1) % count} + 1.5) / (x{i} + x{(i + 7) % count} + 2) * (x{i} * 0.3 - x{(i + 3) % count}) * 0.7"
+        "({0} * {1} + 1.5) / ({0} + {3} + 2) * ({0} * 0.3 - {2}) * 0.7".format(
+            *(f"x{(i + step) % count}" for step in (0, 1, 3, 7))
+        )
         for i in range(count)
     ]
     return Workload(f"wide-{count}.toml", inputs, {"y": " + ".join(terms)})

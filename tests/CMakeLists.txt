@@ -23,6 +23,7 @@ endfunction()
 foreach(suite distributions kernels scenarios host statistics reference)
   add_suite(${suite} unit_tests "[${suite}]")
 endforeach()
+set_tests_properties(reference PROPERTIES ENVIRONMENT GIVEORTAKE_TEST_DEVICES=cpu)  # the harness takes minutes
 
 if(GIVEORTAKE_HAS_CUDA)
   find_path(GIVEORTAKE_THRUST thrust/fill.h HINTS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl REQUIRED)

@@ -4,6 +4,7 @@
 #include <curand_philox4x32_x.h>
 
 #include <chrono>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 

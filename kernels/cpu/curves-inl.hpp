@@ -66,6 +66,16 @@ class Placement {
   Reals location_, scale_, low_, high_;
 };
 
+/// About this many tables keep their likely rows in the nearest caches.
+inline constexpr std::size_t kCachedTables = 32;
+
+/// The rows of the nine octaves nearest the median, which take all but 1 in 512 of the draws.
+HWY_INLINE void prefetch_likely_rows(const Curve& curve) {
+  if (curve.kind != Curve::Kind::kTable) return;
+  const Polynomial* median = curve.rows + 2 * (quantile_rows::kCells - 1);
+  for (int back = 1; back <= 9 * 4 * 2; ++back) __builtin_prefetch(median - back, 0, 2);
+}
+
 HWY_NOINLINE inline void table_block(const Curve& curve, const double* u, double* out) {
   using namespace quantile_rows;
   HWY_ALIGN std::uint64_t offsets[kBlock];

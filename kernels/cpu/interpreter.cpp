@@ -40,6 +40,11 @@ HWY_INLINE void run_block(Workspace& workspace, const Chunk& chunk, std::size_t 
         for (std::size_t i = 0; i < kBlock; i += kLanes) store(as_reals(words(number)), out + i);
         break;
       case Op::kUniform:
+        // A draw is never last on a tape, and waits on no memory, so the table that follows can arrive meanwhile.
+        if (const Instruction& next = (&instruction)[1];
+            next.op == Op::kCurve && program.curves.size() > kCachedTables) {
+          prefetch_likely_rows(program.curves[next.payload].curve);
+        }
         if (job.sobol.empty()) {
           draw_philox(job.seed, program.streams[number].id, philox::call_number(chunk.replicate, first), out);
         } else {

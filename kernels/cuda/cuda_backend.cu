@@ -16,7 +16,7 @@ namespace {
 
 /// A GPU that drives a display is reset if a kernel runs for about two seconds.
 constexpr double kLaunchSeconds = 0.05;
-constexpr std::uint64_t kMostChunksPerLaunch = 1 << 17;  // also keeps a block's 32-bit counts from overflowing
+constexpr std::uint64_t kMostChunksPerLaunch = 1 << 17;
 constexpr std::size_t kBufferDoubles = std::size_t{16} << 20;
 constexpr std::size_t kScratchDoubles = std::size_t{128} << 20;
 

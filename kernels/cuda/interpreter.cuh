@@ -49,17 +49,19 @@ class Thread {
     for (unsigned i = threadIdx.x; i < 2 * launch_.target_count; i += kThreads)
       extremes_[i] = i % 2 == 0 ? INT64_MAX : INT64_MIN;
     if (launch_.shared_counts) {
-      for (unsigned i = threadIdx.x; i < launch_.counts_per_replicate; i += kThreads) bins_[i] = 0;
+      for (unsigned i = threadIdx.x; i < launch_.count_words(); i += kThreads) bins_[i] = 0;
     }
     __syncthreads();
 
+    unsigned unflushed = 0;
     for (index_ = blockIdx.x; index_ < launch_.chunks.size(); index_ += gridDim.x) {
       chunk_ = launch_.layout.chunk(launch_.chunks.begin + index_);
       run_chunk();
       const std::uint64_t next = launch_.chunks.begin + index_ + gridDim.x;
-      if (launch_.shared_counts &&
-          (next >= launch_.chunks.end || launch_.layout.chunk(next).replicate != chunk_.replicate)) {
+      if (launch_.shared_counts && (++unflushed == kChunksBetweenFlushes || next >= launch_.chunks.end ||
+                                    launch_.layout.chunk(next).replicate != chunk_.replicate)) {
         flush_bins();
+        unflushed = 0;
       }
     }
 
@@ -138,8 +140,10 @@ class Thread {
   }
 
   __device__ __forceinline__ void flush_bins() {
-    for (unsigned i = threadIdx.x; i < launch_.counts_per_replicate; i += kThreads) {
-      if (bins_[i] != 0) atomicAdd(counts() + i, Count{bins_[i]});
+    for (unsigned i = threadIdx.x; i < launch_.count_words(); i += kThreads) {
+      const unsigned both = bins_[i];
+      if ((both & 0xFFFF) != 0) atomicAdd(counts() + 2 * i, Count{both & 0xFFFF});
+      if (both >> 16 != 0) atomicAdd(counts() + 2 * i + 1, Count{both >> 16});
       bins_[i] = 0;
     }
     __syncthreads();
@@ -225,7 +229,7 @@ class Thread {
 
   __device__ __forceinline__ void count(unsigned bin, unsigned samples) {
     if (launch_.shared_counts) {
-      atomicAdd(bins_ + bin, samples);
+      atomicAdd(bins_ + bin / 2, samples << bin % 2 * 16);
     } else {
       atomicAdd(counts() + bin, Count{samples});
     }

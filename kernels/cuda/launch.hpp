@@ -14,6 +14,9 @@ namespace giveortake::gpu {
 inline constexpr unsigned kThreads = 128;
 inline constexpr unsigned kSamplesPerThread = 4;  // for each instruction decoded; two Philox calls
 
+/// Counts in shared memory have 16 bits.
+inline constexpr unsigned kChunksBetweenFlushes = 0xFFFF / kChunkSamples;
+
 // The types that CUDA's atomics take.
 using Count = unsigned long long;
 using Ordinal = long long;
@@ -48,6 +51,9 @@ struct Launch {
   Ordinal* first_invalid;
   bool shared_counts;
 
+  /// Shared memory holds two counts to a word, so that more blocks fit.
+  [[nodiscard]] GIVEORTAKE_HOST_DEVICE unsigned count_words() const { return (counts_per_replicate + 1) / 2; }
+
   /// A thread has a cell for each of its samples in each slot, and one for each sum.
   [[nodiscard]] GIVEORTAKE_HOST_DEVICE std::size_t cells_per_block() const {
     return (std::size_t{slots} * kSamplesPerThread + sums) * kThreads;
@@ -69,8 +75,8 @@ inline Placement place(const Launch& launch, std::size_t per_block_limit, std::s
   };
   const std::size_t extremes = 2 * sizeof(Ordinal) * launch.target_count;
   const std::size_t with_cells = extremes + launch.cells_per_block() * sizeof(double);
-  const std::size_t with_counts = with_cells + launch.counts_per_replicate * sizeof(unsigned);
-  if (launch.target_count > 0 && fits(with_counts, 4)) return {true, true, with_counts};
+  const std::size_t with_counts = with_cells + launch.count_words() * sizeof(unsigned);
+  if (launch.target_count > 0 && fits(with_counts, 3)) return {true, true, with_counts};
   if (fits(with_cells, 2)) return {true, false, with_cells};
   return {false, false, extremes};
 }

@@ -167,6 +167,18 @@ TEST_CASE("Counts, extremes and sums are those of the samples, whatever their nu
   for (std::size_t i = 0; i < sums.size(); ++i) CHECK_THAT(totals[i], WithinRel(sums[i], 1e-11));
 }
 
+TEST_CASE("One bin can take every sample of a long run", "[kernels]") {
+  constexpr std::uint64_t kSamples = 3'000'000;
+  ProgramBuilder builder;
+  builder.tally(builder.uniform({1}), {.edges = {2}});
+  const Program program = builder.build();
+  for (const std::string& device : devices_under_test()) {
+    CAPTURE(device);
+    CHECK(backend_named(device).run({&program, Layout::whole(kSamples)}).replicates[0].counts ==
+          std::vector<std::uint64_t>{kSamples, 0, 0});
+  }
+}
+
 TEST_CASE("Any split of a run merges into exactly the whole", "[kernels]") {
   const std::string device = GENERATE(from_range(devices_under_test()));
   CAPTURE(device);
