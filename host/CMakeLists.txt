@@ -5,7 +5,7 @@ add_library(giveortake_host STATIC
   analysis/sobol_indices.cpp analysis/tallied_output.cpp
   results/draws_file.cpp results/hdf5.cpp results/json.cpp results/output_file.cpp results/result_file.cpp
   results/variables.cpp
-  terminal/format.cpp terminal/indices.cpp terminal/methods.cpp terminal/progress.cpp terminal/screen.cpp)
+  terminal/format.cpp terminal/indices.cpp terminal/listing.cpp terminal/methods.cpp terminal/progress.cpp terminal/screen.cpp)
 target_link_libraries(giveortake_host
   PUBLIC giveortake_scenarios
   PRIVATE nlohmann_json::nlohmann_json hdf5::hdf5 hdf5::hdf5_hl)

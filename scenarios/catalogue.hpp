@@ -16,13 +16,26 @@ struct BundledFile {
 /// In order of name.
 std::span<const BundledFile> bundled_files();
 
+struct CatalogueValue {
+  std::string input;
+  std::string value;
+  std::string unit;
+  std::string basis;
+  std::string date;
+  std::string source;
+  std::string about;
+};
+
 struct CatalogueEntry {
   std::string name;
   std::string title;
+  std::string developer;  // only a published run has one
   std::vector<std::string> aliases;
+  std::vector<int> years;              // that can follow its name, as in gpu/v100@2020
+  std::vector<CatalogueValue> values;  // those that its own file gives, in every year
 };
 
-/// The entries with `word` in their name, title or aliases, ignoring case and punctuation.
+/// The entries with `word` in their name, title, developer or aliases, ignoring case and punctuation.
 std::vector<CatalogueEntry> search_catalogue(std::string_view word = {});
 
 /// By name or alias, ignoring case and punctuation; null if there is none.

@@ -16,6 +16,13 @@ namespace {
 
 using Key = Quantity::Key;
 
+/// The keys that stand or fall with a value or a formula.
+constexpr Key kDefinition[] = {Key::kValue, Key::kFormula, Key::kBasis, Key::kSource, Key::kDate, Key::kAbout};
+
+bool is_defined(const Quantity& quantity) {
+  return quantity.find(Key::kValue) != nullptr || quantity.find(Key::kFormula) != nullptr;
+}
+
 template <class Item, class Name>
 Item& find_or_add(std::vector<Item>& items, const Item& like, Name Item::*name) {
   const auto found = std::ranges::find(items, like.*name, name);
@@ -42,6 +49,7 @@ class Stack {
   explicit Stack(const Resolver& resolver) : resolver_(resolver) {}
 
   Scenario flatten(const Document& document, const Changes& changes) {
+    as_of_ = changes.as_of;
     result_.origin = document.origin;
     result_.aliases = lay_file(document);
     if (result_.title.empty()) result_.title = std::filesystem::path(document.origin).stem().string();
@@ -55,16 +63,23 @@ class Stack {
       lay_file(layer);
     }
     for (const std::string& assignment : changes.set) set(assignment);
+    for (const auto& [name, warning] : dated_) {
+      if (!warning.empty()) result_.warnings.push_back(warning);
+    }
+    if (as_of_ && dated_.empty())
+      result_.warnings.emplace_back(
+          "--as-of changes nothing: no value here is taken by year; name a chip, as in --with gpu/h100");
     return std::move(result_);
   }
 
  private:
   static std::string identity(const Document& document) {
-    return document.path.empty() ? document.origin : document.path;
+    return (document.path.empty() ? document.origin : document.path) +
+           (document.year ? fmt::format("@{}", *document.year) : "");
   }
 
   /// Depth first, and each file once. Returns the file's own aliases.
-  std::vector<std::string> lay_file(const Document& document) {
+  std::vector<std::string> lay_file(const Document& document, bool named_by_catalogue = false) {
     if (std::ranges::count(open_, identity(document)) > 0) {
       throw InputError(quoted_text(document.origin) + " extends itself, directly or through other files",
                        "remove one 'extends' from the loop");
@@ -81,16 +96,30 @@ class Stack {
     Scenario layer = read_toml(document.text, document.origin);
     open_.push_back(identity(document));
     for (const Written& base : layer.extends) {
-      blaming(base.place, "", [&] { lay_file(resolver_.scenario(base.text, &document)); });
+      blaming(base.place, "", [&] { lay_file(resolver_.scenario(base.text, &document), document.bundled); });
     }
     open_.pop_back();
 
     if (!what_if_ && !layer.title.empty()) result_.title = layer.title;
-    for (Quantity& quantity : layer.quantities) lay_quantity(std::move(quantity), &document);
+    if (document.year &&
+        std::ranges::all_of(layer.quantities, [](const Quantity& quantity) { return quantity.dated.empty(); })) {
+      throw InputError(quoted_text(document.origin) + " has no values by year",
+                       fmt::format("leave out '@{}'; to date a run's chip, use --as-of", *document.year));
+    }
+    for (Quantity& quantity : layer.quantities) {
+      if (quantity.text(Key::kFallback) == "true" && !give_way(quantity)) continue;
+      quantity.fields.erase(Key::kFallback);
+      if (quantity.dated.empty()) {
+        lay_quantity(std::move(quantity), &document);
+      } else {
+        lay_dated(std::move(quantity), document, named_by_catalogue);
+      }
+    }
     for (const Scope& scope : layer.scopes) {
       Scope& merged = find_or_add(result_.scopes, scope, &Scope::name);
       if (!scope.title.empty()) merged.title = scope.title;
       if (!scope.leaves_out.empty()) merged.leaves_out = scope.leaves_out;
+      if (!scope.note.empty()) merged.note = scope.note;
     }
     for (const Correlation& correlation : layer.correlations) {
       find_or_add(result_.correlations, correlation, &Correlation::between) = correlation;
@@ -101,8 +130,40 @@ class Stack {
     return std::move(layer.aliases);
   }
 
-  void note_change(const std::string& name) {
-    if (what_if_ && is_name(name) && std::ranges::count(result_.changed, name) == 0)
+  /// A fallback leaves an earlier definition standing, and only adds what that lacks. False if it has nothing to
+  /// add.
+  bool give_way(Quantity& fallback) const {
+    const auto entry = index_.find(fallback.name);
+    if (entry == index_.end() || !is_defined(result_.quantities[entry->second])) return true;
+    const Quantity& earlier = result_.quantities[entry->second];
+    std::erase_if(fallback.fields, [&](const auto& field) {
+      return earlier.find(field.first) != nullptr || std::ranges::count(kDefinition, field.first) > 0;
+    });
+    fallback.dated.clear();
+    return earlier.is_output == fallback.is_output;
+  }
+
+  /// A year that the user wrote stands; one that the catalogue chose gives way to --as-of.
+  void lay_dated(Quantity quantity, const Document& document, bool named_by_catalogue) {
+    const auto nearest = [&](std::optional<int> year) {
+      const auto distance = [&](const auto& form) { return std::abs(form.first - year.value_or(9999)); };
+      return std::ranges::min_element(quantity.dated, {}, distance)->first;
+    };
+    const std::optional<int> wanted = as_of_ && (named_by_catalogue || !document.year) ? as_of_ : document.year;
+    const int year = nearest(wanted);
+    const std::string name = quantity.name;
+    if (year != nearest(document.year)) note_change(name, true);
+    for (const auto& [key, written] : quantity.dated[year]) quantity.fields[key] = written;
+    lay_quantity(std::move(quantity), &document);
+    constexpr int kNearYears = 1;
+    dated_[name] =
+        wanted && std::abs(*wanted - year) > kNearYears
+            ? fmt::format("{} has no '{}' near {}, so that of {} is used", document.origin, name, *wanted, year)
+            : "";
+  }
+
+  void note_change(const std::string& name, bool always = false) {
+    if ((what_if_ || always) && is_name(name) && std::ranges::count(result_.changed, name) == 0)
       result_.changed.push_back(name);
   }
 
@@ -113,8 +174,8 @@ class Stack {
       if (std::string unit = formula_unit(result_, old.name); !unit.empty())
         old.fields[Key::kUnit] = {std::move(unit), old.place};
     }
-    for (const Key key : {Key::kValue, Key::kFormula, Key::kBasis, Key::kSource, Key::kDate, Key::kAbout})
-      old.fields.erase(key);
+    for (const Key key : kDefinition) old.fields.erase(key);
+    dated_.erase(old.name);
     old.data.clear();
     if (old.is_output != update.is_output) {
       for (const KeySpelling& spelling : key_spellings()) {
@@ -131,7 +192,7 @@ class Stack {
     const auto [entry, is_new] = index_.try_emplace(update.name, result_.quantities.size());
     if (is_new) result_.quantities.push_back({update.name, update.place, update.is_output});
     Quantity& quantity = result_.quantities[entry->second];
-    const bool was_defined = quantity.find(Key::kValue) != nullptr || quantity.find(Key::kFormula) != nullptr;
+    const bool was_defined = is_defined(quantity);
     const Written* definition = update.find(update.is_output ? Key::kFormula : Key::kValue);
     const std::optional<Value> value =
         definition != nullptr && !update.is_output ? std::optional(parsed(update, *definition)) : std::nullopt;
@@ -194,6 +255,8 @@ class Stack {
   std::vector<std::string> open_;
   std::size_t bytes_ = 0;
   bool what_if_ = false;
+  std::optional<int> as_of_;
+  std::map<std::string, std::string> dated_;  // the inputs whose values were taken by year, each with any warning
 };
 
 }  // namespace

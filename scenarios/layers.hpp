@@ -9,6 +9,7 @@ namespace giveortake {
 struct Changes {
   std::vector<std::string> with;  // other scenarios
   std::vector<std::string> set;   // NAME=VALUE, applied after every `with`
+  std::optional<int> as_of;       // the year whose dated forms to take
 };
 
 /// Flattens a scenario, what it extends, and the changes into one. Throws InputError.

@@ -119,11 +119,14 @@ void require_complete(const Model& model) {
     if (!input.used || !is_unset(input)) continue;
     const std::string label = input.declared.text(Key::kLabel);
     missing.push_back("'" + input.name() + "'" + (label.empty() ? "" : " (" + label + ")"));
-    example += fmt::format(" --set {}=NUMBER", input.name());
+    std::string option = input.declared.text(Key::kExample);
+    if (option.empty()) option = fmt::format("--set {}=NUMBER", input.name());
+    if (example.find(option) == std::string::npos) example += " " + option;
   }
   if (!missing.empty())
     throw InputError("there is no value for " + listed(missing),
-                     "add" + example + "; a range such as '1M to 2M' works too", {model.scenario.origin});
+                     "add, for example," + example + "; a range such as '1M to 2M' works too",
+                     {model.scenario.origin});
 
   for (const Input& input : model.inputs) {
     const auto assigned = model.scenario.assigned.find(input.name());

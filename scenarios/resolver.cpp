@@ -67,6 +67,12 @@ Document Resolver::scenario(const std::string& name, const Document* from) const
   if (const BundledFile* file = find_bundled(name))
     return {std::string(file->name), std::string(file->text), {}, true};
 
+  if (const std::size_t at = name.rfind('@'); at != std::string::npos && as_year(name.substr(at + 1))) {
+    Document dated = scenario(name.substr(0, at), from);
+    dated.year = as_year(name.substr(at + 1));
+    return dated;
+  }
+
   std::vector<std::string> names;
   for (const BundledFile& file : bundled_files()) {
     names.emplace_back(file.name);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "distributions/input_error.hpp"
@@ -12,6 +13,7 @@ struct Document {
   std::string text;
   std::string path;  // canonical; empty if it is not on the disk
   bool bundled = false;
+  std::optional<int> year;  // of a name such as gpu/v100@2020
 };
 
 /// The only way in which scenarios reach files. `from` is the document that names one, or null for the caller.

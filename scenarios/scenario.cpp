@@ -15,6 +15,7 @@ std::span<const KeySpelling> key_spellings() {
       {"unit", kUnit, Type::kText, true, true},
       {"published", kPublished, Type::kNumberOrText, true, false},
       {"optional", kOptional, Type::kFlag, true, false},
+      {"fallback", kFallback, Type::kFlag, true, true},
       {"report", kReport, Type::kFlag, false, true},
       {"label", kLabel, Type::kText, true, true},
       {"scope", kScope, Type::kText, false, true},
@@ -26,6 +27,7 @@ std::span<const KeySpelling> key_spellings() {
       {"date", kDate, Type::kNumberOrText, true, false},
       {"about", kAbout, Type::kText, true, true},
       {"question", kQuestion, Type::kText, true, false},
+      {"example", kExample, Type::kText, true, false},
   };
   return kAll;
 }

@@ -29,6 +29,8 @@ struct Quantity {
     kHigh,
     kPublished,
     kOptional,
+    kFallback,
+    kExample,
     kReport,
     kBasis,
     kSource,
@@ -47,6 +49,7 @@ struct Quantity {
   bool is_output = false;
   std::map<Key, Written> fields;
   DataColumns data;
+  std::map<int, std::map<Key, Written>> dated;  // by year; one is chosen as its layer is laid
 
   [[nodiscard]] const Written* find(Key key) const;
   /// Empty if the key was not given.
@@ -71,6 +74,7 @@ struct Scope {
   std::string name;
   std::string title;
   std::string leaves_out;
+  std::string note;
 };
 
 struct Correlation {
@@ -89,6 +93,7 @@ struct Group {
 struct Scenario {
   std::string origin;
   std::string title;
+  std::string developer;
   std::vector<std::string> aliases;
   std::vector<Written> extends;
   std::vector<Quantity> quantities;

@@ -78,6 +78,11 @@ bool is_name(std::string_view text) {
          std::ranges::all_of(text, [](char c) { return is_letter(c) || is_digit(c); });
 }
 
+std::optional<int> as_year(std::string_view text) {
+  if (text.size() != 4 || !std::ranges::all_of(text, is_digit)) return std::nullopt;
+  return std::stoi(std::string(text));
+}
+
 std::string listed(std::span<const std::string> items, std::string_view last_separator) {
   std::string list;
   for (std::size_t i = 0; i < items.size(); ++i) {

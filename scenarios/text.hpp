@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,6 +15,8 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 inline bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
 bool is_name(std::string_view text);
+/// Exactly four digits.
+std::optional<int> as_year(std::string_view text);
 
 /// "a, b and c".
 std::string listed(std::span<const std::string> items, std::string_view last_separator = " and ");

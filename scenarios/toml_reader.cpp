@@ -38,10 +38,11 @@ class Reader {
   explicit Reader(const std::string& origin) { scenario_.origin = origin; }
 
   Scenario read(const toml::table& root) {
-    const std::vector<std::string> known{"title",  "aliases",      "extends", "inputs", "outputs",
-                                         "scopes", "correlations", "groups",  "run"};
+    const std::vector<std::string> known{"title",   "developer", "aliases",      "extends", "inputs",
+                                         "outputs", "scopes",    "correlations", "groups",  "run"};
     for (const Entry& entry : entries({"the file", root}, known)) {
       if (entry.key == "title") scenario_.title = written(entry, Type::kText).text;
+      if (entry.key == "developer") scenario_.developer = written(entry, Type::kText).text;
       if (entry.key == "aliases") scenario_.aliases = names(entry);
       if (entry.key == "extends") scenario_.extends = texts(entry);
       if (entry.key == "inputs" || entry.key == "outputs") read_quantities(entry);
@@ -147,13 +148,20 @@ class Reader {
     for (const KeySpelling& spelling : key_spellings()) {
       if (quantity.is_output ? spelling.for_outputs : spelling.for_inputs) known.emplace_back(spelling.name);
     }
-    if (!quantity.is_output) known.insert(known.end(), {"bounds", "data"});
+    if (!quantity.is_output) {
+      known.insert(known.end(), {"bounds", "data"});
+      for (const Entry& entry : entries(table)) {
+        if (as_year(entry.key)) known.push_back(entry.key);
+      }
+    }
     for (const Entry& entry : entries(table, known)) {
       if (entry.key == "bounds") {
         const toml::array* ends = entry.node.as_array();
         if (ends == nullptr || ends->size() != 2) refuse(entry, "two numbers", "bounds = [0, inf]");
         quantity.fields[Key::kLow] = written({entry.key, (*ends)[0]}, Type::kNumberOrText);
         quantity.fields[Key::kHigh] = written({entry.key, (*ends)[1]}, Type::kNumberOrText);
+      } else if (const std::optional<int> year = as_year(entry.key)) {
+        read_dated_form(entry, *year, quantity);
       } else if (entry.key == "data") {
         for (const Entry& column : entries(entry)) quantity.data[column.key] = read_numbers(column);
       } else {
@@ -168,6 +176,15 @@ class Reader {
       throw InputError(fmt::format("{}: {} is not a basis", quantity.subject(), quoted_text(basis->text)),
                        suggestion(basis->text, bases), basis->place);
     }
+  }
+
+  void read_dated_form(const Entry& entry, int year, Quantity& quantity) const {
+    const Entry table{quantity.subject() + " for " + entry.key, entry.node};
+    Quantity form{quantity.name};
+    if (!entries(table, {"value", "basis", "source", "date", "about"}).empty()) read_fields(table, form);
+    if (form.find(Key::kValue) == nullptr) refuse(entry, "given a value", "value = \"1.5 to 4\"");
+    form.fields.try_emplace(Key::kDate, Written{entry.key, place(entry.node)});
+    quantity.dated[year] = std::move(form.fields);
   }
 
   [[nodiscard]] std::shared_ptr<const std::vector<double>> read_numbers(const Entry& entry) const {
@@ -185,8 +202,10 @@ class Reader {
   void read_scopes(const Entry& section) {
     for (const Entry& entry : entries(section)) {
       Scope& scope = scenario_.scopes.emplace_back(Scope{entry.key});
-      for (const Entry& field : entries({"scopes." + entry.key, entry.node}, {"title", "leaves_out"})) {
-        (field.key == "title" ? scope.title : scope.leaves_out) = written(field, Type::kText).text;
+      for (const Entry& field : entries({"scopes." + entry.key, entry.node}, {"title", "leaves_out", "note"})) {
+        std::string& text =
+            field.key == "title" ? scope.title : (field.key == "note" ? scope.note : scope.leaves_out);
+        text = written(field, Type::kText).text;
       }
     }
   }

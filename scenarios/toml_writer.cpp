@@ -87,6 +87,7 @@ std::string write_toml(const Scenario& scenario) {
     text += fmt::format("\n[scopes.{}]\n", is_name(scope.name) ? scope.name : string_literal(scope.name));
     if (!scope.title.empty()) text += "title = " + string_literal(scope.title) + "\n";
     if (!scope.leaves_out.empty()) text += "leaves_out = " + string_literal(scope.leaves_out) + "\n";
+    if (!scope.note.empty()) text += "note = " + string_literal(scope.note) + "\n";
   }
   for (const Correlation& correlation : scenario.correlations) {
     text += fmt::format("\n[[correlations]]\nbetween = {}\nrank = {}\n", list_literal(correlation.between),

@@ -20,7 +20,7 @@ function(add_suite name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
-foreach(suite distributions kernels scenarios host statistics reference)
+foreach(suite distributions kernels scenarios catalogue host statistics reference)
   add_suite(${suite} unit_tests "[${suite}]")
 endforeach()
 set_tests_properties(reference PROPERTIES ENVIRONMENT GIVEORTAKE_TEST_DEVICES=cpu)  # the harness takes minutes

@@ -87,7 +87,7 @@ Result describe_model(const Model& model, double interval) {
                 .warnings = model.warnings,
                 .scenario = write_toml(scenario)};
   for (const Scope& scope : scenario.scopes)
-    result.scopes.emplace_back(scope.name, ScopeResult{scope.title, scope.leaves_out});
+    result.scopes.emplace_back(scope.name, ScopeResult{scope.title, scope.leaves_out, scope.note});
   for (const Input& input : model.inputs) {
     result.inputs.emplace_back(input.name(), describe_input(model, input, central_levels(interval)));
     if (input.column) result.drawn.push_back(input.name());

@@ -11,6 +11,7 @@
 #include "host/results/result_file.hpp"
 #include "host/run.hpp"
 #include "host/terminal/format.hpp"
+#include "host/terminal/listing.hpp"
 #include "host/terminal/progress.hpp"
 #include "host/terminal/screen.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
@@ -61,7 +62,7 @@ int report(const InputError& error) {
 }  // namespace
 
 void run_command(const Arguments& arguments) {
-  Request request{Resolver().scenario(arguments.subject), {arguments.with, arguments.set}};
+  Request request{Resolver().scenario(arguments.subject), arguments.changes};
   for (const auto& [option, text] : arguments.settings)
     request.settings[replaced(option, "-", "_")] = {text, {"--" + option}};
   if (arguments.draws == "") throw InputError("the file name is empty", "give a CSV or HDF5 file", {"--draws"});
@@ -90,29 +91,13 @@ void run_command(const Arguments& arguments) {
 }
 
 void list_command(const Arguments& arguments) {
-  std::vector<CatalogueEntry> entries = search_catalogue(arguments.subject);
-  if (arguments.json) return print(to_json(entries) + "\n");
-  if (entries.empty())
-    return print(wrapped("No bundled scenario mentions " + quoted_text(arguments.subject) +
-                         ". 'giveortake list' shows them all."));
-
-  const auto folder = [](const CatalogueEntry& entry) { return entry.name.substr(0, entry.name.rfind('/') + 1); };
-  std::ranges::stable_sort(entries, {}, folder);
-  Table table("ll");
-  for (std::size_t i = 0; i < entries.size(); ++i) {
-    if (i == 0 || folder(entries[i]) != folder(entries[i - 1])) {
-      table.add_lines(fmt::format(
-          "{}{}\n", i == 0 ? "" : "\n",
-          folder(entries[i]).empty() ? "To run" : "To extend, or to lay on with --with: " + folder(entries[i])));
-    }
-    table.add_row({entries[i].name, entries[i].title});
-  }
-  print(table.str());
+  const std::vector<CatalogueEntry> entries = search_catalogue(arguments.subject);
+  print(arguments.json ? to_json(entries) + "\n" : render_listing(entries, arguments.subject));
 }
 
 void print_command(const Arguments& arguments) {
-  const Model model = check_scenario(
-      resolve(Resolver().scenario(arguments.subject), {arguments.with, arguments.set}), nullptr, true);
+  const Model model =
+      check_scenario(resolve(Resolver().scenario(arguments.subject), arguments.changes), nullptr, true);
   Options options;
   apply_settings(model.scenario.run, options);
   print(write_toml(model.scenario));

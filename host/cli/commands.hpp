@@ -5,13 +5,14 @@
 #include <string>
 #include <vector>
 
+#include "scenarios/layers.hpp"
+
 namespace giveortake::cli {
 
 /// The command line, split up but not yet interpreted.
 struct Arguments {
   std::string subject;  // the scenario, the result file or the word to look for
-  std::vector<std::string> with;
-  std::vector<std::string> set;
+  Changes changes;
   std::map<std::string, std::string> settings;  // by option, as "sensitivity-samples"
   std::optional<std::string> draws;
   std::optional<std::string> output;

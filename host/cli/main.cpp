@@ -11,6 +11,7 @@ constexpr const char* kExamples = R"(Examples:
   giveortake run deepseek-v3
   giveortake run llama-3.1-405b --with grid/france -o france.h5
   giveortake run training --set gpu_hours=500k --set 'price=2 to 3'
+  giveortake run estimate --with gpu/h100 --set active_params=70B --set tokens=15T
   giveortake print deepseek-v3 > mine.toml
   giveortake show france.h5
 
@@ -49,13 +50,24 @@ void add_scenario_options(CLI::App& command, Arguments& arguments) {
   command.add_option("SCENARIO", arguments.subject, "A TOML file, or a name from 'giveortake list'")
       ->required()
       ->type_name("");
-  command.add_option("--set", arguments.set, "Replace a value: pue=1.1, or 'price=1.5 to 4'")
+  command.add_option("--set", arguments.changes.set, "Replace a value: pue=1.1, or 'price=1.5 to 4'")
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false)
       ->group("What-ifs");
-  command.add_option("--with", arguments.with, "Lay another scenario on top: grid/france")
+  command.add_option("--with", arguments.changes.with, "Lay another scenario on top: grid/france")
       ->type_name("SCENARIO")
       ->allow_extra_args(false)
+      ->group("What-ifs");
+  command
+      .add_option_function<std::string>(
+          "--as-of",
+          [&](const std::string& text) {
+            arguments.changes.as_of = as_year(text);
+            if (!arguments.changes.as_of)
+              throw CLI::ValidationError("--as-of takes a year such as 2023, not " + quoted_text(text));
+          },
+          "Take the prices nearest to this year")
+      ->type_name("YEAR")
       ->group("What-ifs");
 }
 

@@ -21,9 +21,14 @@ void fields(Is<Index> auto& record, auto visit) { FIELD(value); FIELD(low); FIEL
 void fields(Is<Ends> auto& record, auto visit) { FIELD(low); FIELD(high); }
 void fields(Is<Headline> auto& record, auto visit) { FIELD(value); FIELD(share_below); FIELD(by); }
 void fields(Is<Histogram> auto& record, auto visit) { FIELD(scale); FIELD(edges); FIELD(counts); }
-void fields(Is<ScopeResult> auto& record, auto visit) { FIELD(title); FIELD(leaves_out); }
+void fields(Is<ScopeResult> auto& record, auto visit) { FIELD(title); FIELD(leaves_out); FIELD(note); }
 void fields(Is<Convergence> auto& record, auto visit) { FIELD(target); FIELD(achieved); FIELD(reached); FIELD(cap); }
-void fields(Is<CatalogueEntry> auto& record, auto visit) { FIELD(name); FIELD(title); FIELD(aliases); }
+void fields(Is<CatalogueValue> auto& record, auto visit) {
+  FIELD(input); FIELD(value); FIELD(unit); FIELD(basis); FIELD(date); FIELD(source); FIELD(about);
+}
+void fields(Is<CatalogueEntry> auto& record, auto visit) {
+  FIELD(name); FIELD(title); FIELD(developer); FIELD(aliases); FIELD(years); FIELD(values);
+}
 void fields(Is<Device> auto& record, auto visit) { FIELD(name); FIELD(description); FIELD(usable); FIELD(reason); }
 
 void fields(Is<Sensitivity> auto& record, auto visit) {

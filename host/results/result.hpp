@@ -118,6 +118,7 @@ struct InputResult {
 struct ScopeResult {
   std::string title;
   std::string leaves_out;
+  std::string note;
 };
 
 struct Convergence {

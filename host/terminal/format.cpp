@@ -19,6 +19,7 @@ constexpr std::size_t kLineWidth = 80;
 const std::vector<std::vector<std::string>> kLadders{{"mg", "g", "kg", "t", "Mt", "Gt"},
                                                      {"Wh", "kWh", "MWh", "GWh", "TWh"},
                                                      {"W", "kW", "MW", "GW"},
+                                                     {"mL", "L"},
                                                      {"ms", "s", "min", "h", "d"}};
 
 std::string with_commas(std::string digits) {

@@ -104,6 +104,7 @@ std::string render_outputs(const Result& result) {
     for (const auto& [output_name, output] : result.outputs) {
       if (output.scope == name) add_output(result, output_name, output, table);
     }
+    if (!scope.note.empty()) table.add_lines(wrapped(scope.note, "  ", "  "));
   }
   return table.str();
 }
@@ -123,14 +124,15 @@ std::string assumed_value(const Result& result, const std::string& name, const I
 }
 
 std::string render_assumptions(const Result& result) {
-  Table table("llll");
+  Table table("lllll");
   std::size_t count = 0;
   bool any_range = false;
   bool any_reported = false;
   for (const auto& [name, input] : result.inputs) {
     if (!input.used || ++count > kMostAssumptions) continue;
     const bool changed = std::ranges::count(result.changed, name) > 0;
-    table.add_row({name, assumed_value(result, name, input), changed ? "changed" : input.basis, input.label});
+    table.add_row(
+        {name, assumed_value(result, name, input), changed ? "changed" : input.basis, input.date, input.label});
     any_reported = any_reported || input.basis == "reported";
     any_range = any_range || (input.uncertain && input.value.value_or("").find(" to ") != std::string::npos);
   }
@@ -175,9 +177,20 @@ std::string render_footer(const Result& result) {
 
 }  // namespace
 
+std::string render_what_if(const Result& result) {
+  if (result.changed.empty()) return "";
+  // A layer also brings values that nothing here uses, and steps that are not shown.
+  std::vector<std::string> shown = result.changed;
+  std::erase_if(shown, [&](const std::string& name) {
+    const InputResult* input = result.inputs.find(name);
+    return input != nullptr ? !input->used : result.outputs.find(name) == nullptr;
+  });
+  return wrapped("A what-if: " + listed(shown.empty() ? result.changed : shown) + " changed.");
+}
+
 std::string render_result(const Result& result) {
   std::string text = wrapped(result.title);
-  if (!result.changed.empty()) text += wrapped("A what-if: " + listed(result.changed) + " changed.");
+  text += render_what_if(result);
   return text + render_outputs(result) + render_assumptions(result) + "\n" + render_footer(result) +
          render_indices(result);
 }

@@ -7,6 +7,9 @@ namespace giveortake {
 /// The answer as `run` and `show` print it. Warnings are not included.
 std::string render_result(const Result& result);
 
+/// The line that says what was changed; empty if nothing was.
+std::string render_what_if(const Result& result);
+
 /// A paragraph for a paper's methods section.
 std::string render_methods(const Result& result);
 

@@ -38,6 +38,18 @@ def test_list_searches():
     assert "deepseek-v3" not in names
 
 
+def test_list_groups_and_shows_evidence():
+    assert "Published runs" in call("list").stdout
+    shown = call("list", "gpu/v100").stdout
+    assert "price = 1 to 3 USD/h (assumed, 2020)" in shown
+    assert "Epoch AI" in shown
+
+
+def test_as_of_takes_a_year():
+    assert as_json("run", "gpt-3", "--as-of", "2024", *QUICK)["inputs"]["price"]["date"] == "2023"
+    assert "takes a year" in call("run", "gpt-3", "--as-of", "20", status=2).stderr
+
+
 def test_help_and_version():
     assert "giveortake run deepseek-v3" in call("--help").stdout
     assert call("--version").stdout.startswith("giveortake ")

@@ -89,7 +89,7 @@ TEST_CASE("An error gives the place, the name and a way forward", "[scenarios]")
   CHECK_THAT(refusal_of("[inputs.a]\nvalue = 1\nuint = 'h'"),
              mentions("test.toml:3") && mentions("did you mean 'unit'?"));
   CHECK_THAT(refusal_of("[inputs]\na = 1 to 2"), mentions("test.toml:2") && mentions("double quotes"));
-  CHECK_THAT(refusal_of("extends = 'training'"), mentions("--set gpu_hours=NUMBER"));
+  CHECK_THAT(refusal_of("extends = 'training'"), mentions("--set gpu_hours=500k"));
   CHECK_THAT(refusal_of("extends = 'deepsek-v3'"), mentions("did you mean 'deepseek-v3'?"));
   CHECK_THAT(refusal_of(kBase, {{}, {"unused=1"}}), mentions("--set unused=1: 'unused' affects no output"));
   CHECK_THAT(refusal_of(kBase, {{}, {"x=2 kg"}}), mentions("outside the bounds [0, 1000]"));

@@ -20,6 +20,8 @@ Result run_request(const Request& request);
 inline Result run_toml(const std::string& toml, const Flags& flags = {}) {
   return run_request(request_for(toml, flags));
 }
+/// Quickly, and with no indices.
+Result run_bundled(const std::string& name, Changes changes = {});
 Model model_of(const std::string& toml, Changes changes = {});
 
 /// A temporary folder.

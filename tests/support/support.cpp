@@ -67,6 +67,12 @@ Request request_for(const std::string& toml, const Flags& flags, Changes changes
 
 Result run_request(const Request& request) { return run(prepare(request), engine()); }
 
+Result run_bundled(const std::string& name, Changes changes) {
+  Request request = request_for("", {{"samples", "100k"}, {"sensitivity", "none"}}, std::move(changes));
+  request.scenario = Resolver().scenario(name);
+  return run_request(request);
+}
+
 Model model_of(const std::string& toml, Changes changes) {
   return prepare(request_for(toml, {}, std::move(changes))).model;
 }
