@@ -101,6 +101,11 @@ double Distribution::share_outside(Range range) const {
   return (range.low > support_.low ? tails(just_below(range.low)).below : 0) + tails(range.high).above;
 }
 
+Distribution Distribution::shifted(double offset) const {
+  return Distribution(shape_, location_ + offset, scale_)
+      .with_support({support_.low + offset, support_.high + offset});
+}
+
 Distribution Distribution::scaled(long double factor) const {
   return Distribution(shape_, static_cast<double>(location_ * factor), scale_ * factor)
       .with_support({static_cast<double>(support_.low * factor), static_cast<double>(support_.high * factor)});

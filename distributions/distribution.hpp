@@ -81,6 +81,7 @@ class Distribution {
   [[nodiscard]] double quantile(double level) const { return quantile(Tails::lower(level)); }
   [[nodiscard]] double share_outside(Range range) const;
 
+  [[nodiscard]] Distribution shifted(double offset) const;
   /// The same quantity in another unit.
   [[nodiscard]] Distribution scaled(long double factor) const;
   /// Conditional on lying in `range`, ends included. Throws InputError if nothing lies there.

@@ -90,7 +90,7 @@ std::span<const Family> families() {
       {"normal", {"mean", "sd"}, false,
        [](Values p) { return Distribution(shapes::normal(), p[0], positive("sd", p[1])); }},
       {"lognormal", {"mu", "sigma"}, true,
-       [](Values p) { return Distribution(shapes::lognormal(p[0], positive("sigma", p[1]))); }},
+       [](Values p) { return Distribution(shapes::exponentiated(Distribution(shapes::normal(), p[0], positive("sigma", p[1])))); }},
       {"triangular", {"low", "mode", "high"}, false,
        [](Values p) { return stretched(shapes::triangular(relative_mode(p)), p[0], p[2]); }},
       {"pert", {"low", "mode", "high"}, false, pert},
@@ -144,7 +144,7 @@ Distribution Family::make(std::span<const double> values) const {
 
 bool touches(Range ends, Range bounds) { return ends.low == bounds.low || ends.high == bounds.high; }
 
-Distribution from_interval(Range ends, double confidence, Range bounds) {
+Distribution from_interval(Range ends, double confidence, Range bounds, const Distribution& standard) {
   if (!std::isfinite(ends.low) || !std::isfinite(ends.high)) {
     throw InputError("the ends of a range must be finite", "write two numbers, as in '1.5 to 4'");
   }
@@ -156,27 +156,27 @@ Distribution from_interval(Range ends, double confidence, Range bounds) {
   }
   if (touches(ends, bounds)) return stretched(shapes::uniform(), ends.low, ends.high);
 
-  const double score = shapes::normal()->quantile(Tails::upper((1 - confidence) / 2));
-  const auto fit = [&](auto shape, auto transform) {
+  const double score = standard.quantile(Tails::upper((1 - confidence) / 2));
+  const auto fit = [&](auto transform) {
     const double low = transform(ends.low);
     const double high = transform(ends.high);
-    return shape((low + high) / 2, std::abs(high - low) / (2 * score));
+    return standard.scaled(std::abs(high - low) / (2 * score)).shifted(std::midpoint(low, high));
   };
   const bool has_floor = std::isfinite(bounds.low);
   const bool has_ceiling = std::isfinite(bounds.high);
   if (has_floor && has_ceiling) {
     const auto logit = [&](double x) { return std::log((x - bounds.low) / (bounds.high - x)); };
-    return stretched(fit(shapes::logit_normal, logit), bounds.low, bounds.high);
+    return stretched(shapes::logistic_of(fit(logit)), bounds.low, bounds.high);
   }
   if (has_ceiling) {
     const auto log_headroom = [&](double x) { return std::log(bounds.high - x); };
-    return Distribution(fit(shapes::negated_lognormal, log_headroom), bounds.high);
+    return Distribution(shapes::negated(shapes::exponentiated(fit(log_headroom))), bounds.high);
   }
   if (has_floor || ends.low > 0) {
     const double floor = has_floor ? bounds.low : 0;
-    return Distribution(fit(shapes::lognormal, [&](double x) { return std::log(x - floor); }), floor);
+    return Distribution(shapes::exponentiated(fit([&](double x) { return std::log(x - floor); })), floor);
   }
-  return Distribution(shapes::normal(), std::midpoint(ends.low, ends.high), (ends.high - ends.low) / (2 * score));
+  return fit([](double x) { return x; });
 }
 
 }  // namespace giveortake

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "distributions/distribution.hpp"
+#include "distributions/shapes.hpp"
 
 namespace giveortake {
 
@@ -27,7 +27,9 @@ const Family* find_family(std::string_view name);
 
 /// The distribution whose central `confidence` interval is `ends`: normal on the scale that fits `bounds`
 /// (log for one, logit for two; with none, log if the ends are positive). Uniform if an end is on a bound.
-Distribution from_interval(Range ends, double confidence, Range bounds);
+/// Any `standard` that is symmetric about 0 can take the place of the normal.
+Distribution from_interval(Range ends, double confidence, Range bounds,
+                           const Distribution& standard = Distribution(shapes::normal()));
 bool touches(Range ends, Range bounds);
 
 }  // namespace giveortake

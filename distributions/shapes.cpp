@@ -55,6 +55,15 @@ Pointer smooth(Shape::Facts facts, std::function<Tails(double)> tails, std::func
   return std::make_shared<Smooth>(std::move(facts), std::move(tails), std::move(quantile));
 }
 
+/// A rising function of another distribution.
+Pointer mapped(const char* name, const Distribution& inner, double (*function)(double), double (*inverse)(double)) {
+  return smooth(
+      {.support = {function(inner.support().low), function(inner.support().high)},
+       .key = fmt::format("{}({}+{}*{})", name, inner.location(), inner.scale(), inner.shape().facts().key)},
+      [=](double x) { return inner.tails(inverse(x)); },
+      [=](Tails level) { return function(inner.quantile(level)); });
+}
+
 Tails mirrored(Tails tails) { return {tails.above, tails.below}; }
 
 Tails normal_tails(double z) {
@@ -105,26 +114,23 @@ Pointer loguniform(double low, double high) {
 
 Pointer normal() { return smooth({.key = "normal"}, normal_tails, normal_score); }
 
-Pointer lognormal(double mu, double sigma) {
-  return smooth(
-      {.support = kPositive, .key = fmt::format("lognormal({},{})", mu, sigma)},
-      [=](double x) { return normal_tails((std::log(x) - mu) / sigma); },
-      [=](Tails level) { return std::exp(mu + sigma * normal_score(level)); });
+Pointer exponentiated(const Distribution& logarithm) {
+  return mapped(
+      "exp", logarithm, [](double y) { return std::exp(y); }, [](double x) { return std::log(x); });
 }
 
-Pointer negated_lognormal(double mu, double sigma) {
-  const Pointer positive = lognormal(mu, sigma);
+Pointer negated(const Pointer& shape) {
+  const Range support = shape->facts().support;
   return smooth(
-      {.support = {-kInfinity, 0}, .key = "-" + positive->facts().key},
-      [=](double x) { return mirrored(positive->tails(-x)); },
-      [=](Tails level) { return -positive->quantile(mirrored(level)); });
+      {.support = {-support.high, 0.0 - support.low}, .key = "-" + shape->facts().key},
+      [=](double x) { return mirrored(shape->tails(-x)); },
+      [=](Tails level) { return -shape->quantile(mirrored(level)); });
 }
 
-Pointer logit_normal(double mu, double sigma) {
-  return smooth(
-      {.support = kUnitInterval, .key = fmt::format("logit_normal({},{})", mu, sigma)},
-      [=](double x) { return normal_tails((std::log(x / (1 - x)) - mu) / sigma); },
-      [=](Tails level) { return 1 / (1 + std::exp(-mu - sigma * normal_score(level))); });
+Pointer logistic_of(const Distribution& logit) {
+  return mapped(
+      "logistic", logit, [](double y) { return 1 / (1 + std::exp(-y)); },
+      [](double x) { return std::log(x / (1 - x)); });
 }
 
 Pointer beta(double a, double b) {

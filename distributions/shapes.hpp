@@ -13,9 +13,9 @@ Pointer uniform();
 Pointer triangular(double mode);  // on [0, 1]
 Pointer loguniform(double low, double high);
 Pointer normal();
-Pointer lognormal(double mu, double sigma);
-Pointer negated_lognormal(double mu, double sigma);  // -exp(normal(mu, sigma))
-Pointer logit_normal(double mu, double sigma);       // on [0, 1]
+Pointer exponentiated(const Distribution& logarithm);
+Pointer negated(const Pointer& shape);
+Pointer logistic_of(const Distribution& logit);  // on [0, 1]
 Pointer beta(double a, double b);
 Pointer gamma(double shape);
 Pointer weibull(double shape);  // P(X > x) = exp(-x^shape)

@@ -1,11 +1,5 @@
-add_library(giveortake_host STATIC
-  engine.cpp options.cpp run.cpp
-  analysis/design.cpp analysis/diagnostics.cpp analysis/experiment.cpp analysis/pick_freeze.cpp analysis/pilot.cpp
-  analysis/point_values.cpp analysis/propagation.cpp analysis/sensitivity.cpp analysis/shapley_effects.cpp
-  analysis/sobol_indices.cpp analysis/tallied_output.cpp
-  results/draws_file.cpp results/hdf5.cpp results/json.cpp results/output_file.cpp results/result_file.cpp
-  results/variables.cpp
-  terminal/format.cpp terminal/indices.cpp terminal/listing.cpp terminal/methods.cpp terminal/progress.cpp terminal/screen.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp analysis/*.cpp claims/*.cpp results/*.cpp terminal/*.cpp)
+add_library(giveortake_host STATIC ${sources})
 target_link_libraries(giveortake_host
   PUBLIC giveortake_scenarios
   PRIVATE nlohmann_json::nlohmann_json hdf5::hdf5 hdf5::hdf5_hl)

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <sstream>
 
 #include "kernels/limits.hpp"
 #include "scenarios/text.hpp"
@@ -42,13 +41,6 @@ std::string one_of(std::string_view text, const std::vector<std::string>& choice
   if (std::ranges::count(choices, word) == 0)
     throw InputError(quoted_text(text) + " is not a choice", suggestion(word, choices));
   return word;
-}
-
-std::vector<std::string> comma_separated(const std::string& text) {
-  std::vector<std::string> items;
-  std::istringstream stream(text + ",");
-  for (std::string item; std::getline(stream, item, ',');) items.emplace_back(trimmed(item));
-  return items;
 }
 
 Analyses analyses(const std::string& text) {

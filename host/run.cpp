@@ -10,6 +10,7 @@
 #include "host/analysis/propagation.hpp"
 #include "host/analysis/sensitivity.hpp"
 #include "host/results/draws_file.hpp"
+#include "host/terminal/sentence.hpp"
 
 namespace giveortake {
 namespace {
@@ -48,7 +49,10 @@ void record_settings(const Study& study, Analyses analyses, Result& result) {
 const char* version() { return GIVEORTAKE_VERSION; }
 
 Prepared prepare(const Request& request, const Resolver& resolver) {
-  Scenario scenario = resolve(request.scenario, request.changes, resolver);
+  return prepare(resolve(request.scenario, request.changes, resolver), request);
+}
+
+Prepared prepare(Scenario scenario, const Request& request) {
   Options options;
   apply_settings(scenario.run, options);
   apply_settings(request.settings, options);
@@ -107,7 +111,14 @@ Result run(const Prepared& prepared, Engine& engine, const Observer& observer) {
   if (model.draws) {
     for (const Draws::Column& column : model.draws->columns) result.draws.emplace_back(column.input, column.values);
   }
+  result.sentence = sentence_for(result);
   return result;
+}
+
+Result propagate(Prepared prepared, Engine& engine, const Observer& observer) {
+  prepared.options.sensitivity = Analyses{};
+  prepared.options.keep = 0;
+  return run(prepared, engine, observer);
 }
 
 }  // namespace giveortake

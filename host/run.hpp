@@ -29,6 +29,8 @@ struct Prepared {
 
 /// Throws InputError.
 Prepared prepare(const Request& request, const Resolver& resolver = Resolver());
+/// For a scenario that is resolved already, in place of the request's.
+Prepared prepare(Scenario scenario, const Request& request);
 
 struct Progress {
   const char* stage;
@@ -42,5 +44,7 @@ struct Observer {
 };
 
 Result run(const Prepared& prepared, Engine& engine, const Observer& observer = {});
+/// Distributions alone: no indices, and no samples kept.
+Result propagate(Prepared prepared, Engine& engine, const Observer& observer = {});
 
 }  // namespace giveortake

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "scenarios/formulas.hpp"
+#include "scenarios/parts.hpp"
 #include "scenarios/table.hpp"
 #include "scenarios/text.hpp"
 #include "scenarios/toml.hpp"
@@ -44,19 +45,27 @@ void pin_unit(Quantity& quantity) {
   }
 }
 
+/// What a scenario and all its parts have read between them.
+struct Budget {
+  const Resolver& resolver;
+  std::vector<std::string> open;
+  std::size_t files = 0;
+  std::size_t bytes = 0;
+};
+
 class Stack {
  public:
-  explicit Stack(const Resolver& resolver) : resolver_(resolver) {}
+  explicit Stack(Budget& budget, std::size_t depth = 0) : budget_(budget), depth_(depth) {}
 
-  Scenario flatten(const Document& document, const Changes& changes) {
+  Scenario flatten(const Document& document, const Changes& changes, bool named_by_catalogue = false) {
     as_of_ = changes.as_of;
     result_.origin = document.origin;
-    result_.aliases = lay_file(document);
+    result_.aliases = lay_file(document, named_by_catalogue);
     if (result_.title.empty()) result_.title = std::filesystem::path(document.origin).stem().string();
 
     what_if_ = true;
     for (const std::string& name : changes.with) {
-      const Document layer = blaming({"--with " + name}, "", [&] { return resolver_.scenario(name); });
+      const Document layer = blaming({"--with " + name}, "", [&] { return budget_.resolver.scenario(name); });
       if (laid_.contains(identity(layer))) {
         result_.warnings.push_back(fmt::format("--with {} changes nothing: it is already one of the layers", name));
       }
@@ -66,9 +75,19 @@ class Stack {
     for (const auto& [name, warning] : dated_) {
       if (!warning.empty()) result_.warnings.push_back(warning);
     }
-    if (as_of_ && dated_.empty())
+    share_inputs(result_);
+    if (as_of_ && depth_ == 0 && !has_parts_ && dated_.empty())
       result_.warnings.emplace_back(
           "--as-of changes nothing: no value here is taken by year; name a chip, as in --with gpu/h100");
+    return std::move(result_);
+  }
+
+  Scenario join(const Scenario& a, const Scenario& b, const std::vector<std::string>& assignments) {
+    result_ = {.origin = "compare", .title = a.title + " against " + b.title, .run = a.run};
+    lay_part(as_part(a, "a"));
+    lay_part(as_part(b, "b"));
+    what_if_ = true;
+    for (const std::string& assignment : assignments) set(assignment);
     return std::move(result_);
   }
 
@@ -80,25 +99,31 @@ class Stack {
 
   /// Depth first, and each file once. Returns the file's own aliases.
   std::vector<std::string> lay_file(const Document& document, bool named_by_catalogue = false) {
-    if (std::ranges::count(open_, identity(document)) > 0) {
-      throw InputError(quoted_text(document.origin) + " extends itself, directly or through other files",
-                       "remove one 'extends' from the loop");
+    if (std::ranges::count(budget_.open, identity(document)) > 0) {
+      throw InputError(
+          quoted_text(document.origin) + " extends itself or is a part of itself, directly or through other files",
+          "remove one link from the loop");
     }
     if (!laid_.insert(identity(document)).second) return {};
-    bytes_ += document.text.size();
-    if (laid_.size() > limits::kLayers || bytes_ > limits::kScenarioBytes) {
-      throw InputError(fmt::format("the layers exceed the limit of {} files or {} MiB", limits::kLayers,
-                                   limits::kScenarioBytes >> 20),
+    budget_.bytes += document.text.size();
+    if (laid_.size() > limits::kLayers || ++budget_.files > limits::kLayersWithParts ||
+        budget_.bytes > limits::kScenarioBytes) {
+      throw InputError(fmt::format("the layers exceed the limit of {} files ({} with all parts) or {} MiB",
+                                   limits::kLayers, limits::kLayersWithParts, limits::kScenarioBytes >> 20),
                        "join or shorten them");
     }
     if (!document.path.empty()) result_.files_read.push_back(document.path);
 
     Scenario layer = read_toml(document.text, document.origin);
-    open_.push_back(identity(document));
+    budget_.open.push_back(identity(document));
     for (const Written& base : layer.extends) {
-      blaming(base.place, "", [&] { lay_file(resolver_.scenario(base.text, &document), document.bundled); });
+      blaming(base.place, "", [&] { lay_file(budget_.resolver.scenario(base.text, &document), document.bundled); });
     }
-    open_.pop_back();
+    for (const auto& part : layer.parts) {
+      blaming(part.second.place, "", [&] { read_part(part.first, part.second.text, document); });
+    }
+    budget_.open.pop_back();
+    for (const Written& name : layer.shared) find_or_add(result_.shared, name, &Written::text);
 
     if (!what_if_ && !layer.title.empty()) result_.title = layer.title;
     if (document.year &&
@@ -106,14 +131,8 @@ class Stack {
       throw InputError(quoted_text(document.origin) + " has no values by year",
                        fmt::format("leave out '@{}'; to date a run's chip, use --as-of", *document.year));
     }
-    for (Quantity& quantity : layer.quantities) {
-      if (quantity.text(Key::kFallback) == "true" && !give_way(quantity)) continue;
-      quantity.fields.erase(Key::kFallback);
-      if (quantity.dated.empty()) {
-        lay_quantity(std::move(quantity), &document);
-      } else {
-        lay_dated(std::move(quantity), document, named_by_catalogue);
-      }
+    for (const Quantity& quantity : layer.quantities) {
+      for (const std::string& name : targets_of(quantity)) lay_as(name, quantity, document, named_by_catalogue);
     }
     for (const Scope& scope : layer.scopes) {
       Scope& merged = find_or_add(result_.scopes, scope, &Scope::name);
@@ -128,6 +147,60 @@ class Stack {
     for (const Group& group : layer.groups) find_or_add(result_.groups, group, &Group::name) = group;
     for (const auto& [option, value] : layer.run) result_.run[option] = value;
     return std::move(layer.aliases);
+  }
+
+  void read_part(const std::string& name, const std::string& file, const Document& from) {
+    if (depth_ == limits::kPartsDeep)
+      throw InputError(fmt::format("parts are nested more than {} deep", limits::kPartsDeep),
+                       "flatten some of them");
+    Scenario part = as_part(
+        Stack(budget_, depth_ + 1).flatten(budget_.resolver.scenario(file, &from), {.as_of = as_of_}, from.bundled),
+        name);
+    for (Quantity& quantity : part.quantities) {
+      if (quantity.is_output) quantity.fields[Key::kReport] = {"false", quantity.place};
+    }
+    lay_part(std::move(part));
+  }
+
+  void lay_part(Scenario part) {
+    has_parts_ = true;
+    for (Quantity& quantity : part.quantities) {
+      if (!index_.emplace(quantity.name, result_.quantities.size()).second) {
+        throw InputError(quoted_text(quantity.name) + " is already defined", "give each part a name of its own");
+      }
+      result_.quantities.push_back(std::move(quantity));
+    }
+    if (index_.size() > limits::kInputs + limits::kFormulas) {
+      throw InputError(fmt::format("the parts have more than {} inputs and outputs between them",
+                                   limits::kInputs + limits::kFormulas),
+                       "use fewer parts");
+    }
+    const auto append = [&](auto list) { std::ranges::move(part.*list, std::back_inserter(result_.*list)); };
+    append(&Scenario::scopes);
+    append(&Scenario::correlations);
+    append(&Scenario::groups);
+    append(&Scenario::changed);
+    append(&Scenario::files_read);
+    for (std::string& warning : part.warnings) {
+      if (std::ranges::count(result_.warnings, warning) == 0) result_.warnings.push_back(std::move(warning));
+    }
+  }
+
+  /// An input that is shared, or that comes from --with, goes to each part that has one of its name.
+  [[nodiscard]] std::vector<std::string> targets_of(const Quantity& quantity) const {
+    const bool reaches_parts = has_parts_ && !quantity.is_output &&
+                               (what_if_ || std::ranges::count(result_.shared, quantity.name, &Written::text) > 0);
+    const std::vector<std::string> names =
+        reaches_parts ? names_meant(result_, quantity.name) : std::vector<std::string>();
+    return names.empty() ? std::vector{quantity.name} : names;
+  }
+
+  void lay_as(const std::string& name, Quantity quantity, const Document& document, bool named_by_catalogue) {
+    quantity.name = name;
+    if (quantity.text(Key::kFallback) == "true" && !give_way(quantity)) return;
+    quantity.fields.erase(Key::kFallback);
+    if (quantity.dated.empty()) return lay_quantity(std::move(quantity), &document);
+    lay_dated(std::move(quantity), document, named_by_catalogue);
   }
 
   /// A fallback leaves an earlier definition standing, and only adds what that lacks. False if it has nothing to
@@ -225,7 +298,7 @@ class Stack {
   void read_data(Quantity& quantity, const Value& value, const Document* document) {
     for (const DataReference& reference : value.data_references()) {
       if (quantity.data.contains(reference.key())) continue;
-      const Document table = resolver_.table(reference.file, document);
+      const Document table = budget_.resolver.table(reference.file, document);
       result_.files_read.push_back(table.path);
       const Unit unit = value.written_unit() ? Unit::parse(*value.written_unit()) : declared_unit(quantity);
       quantity.data[reference.key()] =
@@ -240,20 +313,26 @@ class Stack {
       throw InputError("there is no '='", "write NAME=VALUE, in quotes if it has spaces: --set 'price=1.5 to 4'",
                        place);
     const std::string name(trimmed(std::string_view(assignment).substr(0, equals)));
-    if (!index_.contains(name))
-      throw InputError("there is no input or output " + quoted_text(name), suggestion(name, result_.names()),
-                       place);
+    const std::vector<std::string> targets = names_meant(result_, name);
+    if (targets.empty()) {
+      std::vector<std::string> names = result_.names();
+      for (const Quantity& quantity : result_.quantities) {
+        if (has_parts_) names.push_back(quantity.name.substr(quantity.name.rfind('.') + 1));
+      }
+      throw InputError("there is no input or output " + quoted_text(name), suggestion(name, names), place);
+    }
     const std::string text(trimmed(std::string_view(assignment).substr(equals + 1)));
-    lay_quantity({name, place, false, {{Key::kValue, {text, place}}}}, nullptr);
+    for (const std::string& target : targets)
+      lay_quantity({target, place, false, {{Key::kValue, {text, place}}}}, nullptr);
     result_.assigned[name] = place;
   }
 
-  const Resolver& resolver_;
+  Budget& budget_;
+  std::size_t depth_;  // of this part, within others
+  bool has_parts_ = false;
   Scenario result_;
   std::map<std::string, std::size_t> index_;  // into the quantities
   std::set<std::string> laid_;
-  std::vector<std::string> open_;
-  std::size_t bytes_ = 0;
   bool what_if_ = false;
   std::optional<int> as_of_;
   std::map<std::string, std::string> dated_;  // the inputs whose values were taken by year, each with any warning
@@ -262,7 +341,14 @@ class Stack {
 }  // namespace
 
 Scenario resolve(const Document& document, const Changes& changes, const Resolver& resolver) {
-  return Stack(resolver).flatten(document, changes);
+  Budget budget{resolver};
+  return Stack(budget).flatten(document, changes);
+}
+
+Scenario side_by_side(const Scenario& a, const Scenario& b, const std::vector<std::string>& set,
+                      const Resolver& resolver) {
+  Budget budget{resolver};
+  return Stack(budget).join(a, b, set);
 }
 
 }  // namespace giveortake

@@ -15,4 +15,8 @@ struct Changes {
 /// Flattens a scenario, what it extends, and the changes into one. Throws InputError.
 Scenario resolve(const Document& document, const Changes& changes = {}, const Resolver& resolver = Resolver());
 
+/// Two resolved scenarios as the parts `a` and `b` of one that still reports all their outputs, after `set`.
+Scenario side_by_side(const Scenario& a, const Scenario& b, const std::vector<std::string>& set,
+                      const Resolver& resolver);
+
 }  // namespace giveortake

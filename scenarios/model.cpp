@@ -35,6 +35,11 @@ void require_within(const Input& input, double value, const std::string& what, c
 
 Input check_input(const Quantity& quantity, const Unit& unit, Model& model) {
   Input input{quantity, unit};
+  if (const Written* shared = quantity.find(Key::kSharedAs);
+      shared != nullptr && (!is_name(shared->text) || model.scenario.find(shared->text) != nullptr)) {
+    throw InputError(quantity.subject() + ": it cannot be shared as " + quoted_text(shared->text),
+                     "use a name that no input or output has", shared->place);
+  }
   input.bounds = {read_constant(quantity, Key::kLow, unit, ", bounds").value_or(-kInfinity),
                   read_constant(quantity, Key::kHigh, unit, ", bounds").value_or(kInfinity)};
   if (!(input.bounds.low < input.bounds.high)) {
@@ -82,7 +87,10 @@ Output check_output(const Quantity& quantity, const Formulas::Compiled& compiled
     // A scope needs no table of its own, so only a near miss is taken for a mistake.
     std::vector<std::string> names(scenario.scopes.size());
     std::ranges::transform(scenario.scopes, names.begin(), &Scope::name);
-    if (std::ranges::count(names, scope->text) == 0 && !closest(scope->text, names).empty()) {
+    std::erase_if(names,
+                  [](const std::string& name) { return name.find('.') != std::string::npos; });  // the parts'
+    if (scope->text.find('.') == std::string::npos && std::ranges::count(names, scope->text) == 0 &&
+        !closest(scope->text, names).empty()) {
       throw InputError(fmt::format("{}: there is no scope {}", quantity.subject(), quoted_text(scope->text)),
                        suggestion(scope->text, names), scope->place);
     }
@@ -127,16 +135,22 @@ void require_complete(const Model& model) {
     throw InputError("there is no value for " + listed(missing),
                      "add, for example," + example + "; a range such as '1M to 2M' works too",
                      {model.scenario.origin});
+}
 
-  for (const Input& input : model.inputs) {
-    const auto assigned = model.scenario.assigned.find(input.name());
-    if (assigned == model.scenario.assigned.end() || (input.used && !input.column)) continue;
-    if (input.column)
-      throw InputError("'" + input.name() + "' also comes from the draws", "drop the option or the column",
-                       assigned->second);
-    throw InputError("'" + input.name() + "' affects no output",
-                     "set one of the inputs that the outputs use; 'giveortake print' shows the formulas",
-                     assigned->second);
+void require_assignments_matter(const Model& model) {
+  for (const auto& [name, place] : model.scenario.assigned) {
+    bool found = false;
+    bool used = false;
+    for (const Input& input : model.inputs) {
+      if (input.name() != name && !input.name().ends_with("." + name)) continue;
+      if (input.column)
+        throw InputError("'" + name + "' also comes from the draws", "drop the option or the column", place);
+      found = true;
+      used = used || input.used;
+    }
+    if (found && !used)
+      throw InputError("'" + name + "' affects no output",
+                       "set one of the inputs that the outputs use; 'giveortake print' shows the formulas", place);
   }
 }
 
@@ -159,6 +173,18 @@ std::vector<bool> Model::inputs_behind(std::span<const NodeId> nodes) const {
     if (reached[id] && graph[id].op == Op::kInput) behind[graph[id].payload] = true;
   }
   return behind;
+}
+
+std::vector<Member> Model::members_of(const std::vector<bool>& marked) const {
+  std::vector<Member> members;
+  std::map<std::string, std::size_t> numbers;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (!marked[i]) continue;
+    const auto [entry, is_new] = numbers.try_emplace(inputs[i].drawn_as(), members.size());
+    if (is_new) members.push_back({entry->first});
+    members[entry->second].inputs.push_back(i);
+  }
+  return members;
 }
 
 Model check_scenario(Scenario scenario, std::shared_ptr<const Draws> draws, bool allow_unset) {
@@ -189,7 +215,9 @@ Model check_scenario(Scenario scenario, std::shared_ptr<const Draws> draws, bool
   const std::vector<bool> used = model.inputs_behind(roots);
   for (std::size_t i = 0; i < used.size(); ++i) model.inputs[i].used = used[i];
   find_sources(model);
-  if (!allow_unset) require_complete(model);
+  if (allow_unset) return model;
+  require_complete(model);
+  require_assignments_matter(model);
   return model;
 }
 

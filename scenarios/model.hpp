@@ -32,6 +32,11 @@ struct Input {
   bool used = false;                  // by a reported output, perhaps through a correlation
 
   [[nodiscard]] const std::string& name() const { return declared.name; }
+  [[nodiscard]] const std::string& drawn_as() const { return distribution ? declared.drawn_as() : name(); }
+  /// As it was written, if it was.
+  [[nodiscard]] std::string unit_text() const {
+    return declared.find(Quantity::Key::kUnit) != nullptr ? declared.text(Quantity::Key::kUnit) : unit.str();
+  }
   [[nodiscard]] bool is_uncertain() const { return distribution || column; }
 };
 
@@ -44,11 +49,18 @@ struct Output {
   [[nodiscard]] const std::string& name() const { return declared.name; }
 };
 
+/// An input, or several that take the same percentile.
+struct Member {
+  std::string name;
+  std::vector<std::size_t> inputs;
+};
+
 /// Used, uncertain inputs that are independent of all others: one alone, a correlated block, or the draws.
 struct Source {
-  std::string name;                 // "price", or "intensity+pue"
-  std::vector<std::size_t> inputs;  // in order of name
-  std::optional<Copula> copula;
+  std::string name;  // "price", or "intensity+pue"
+  std::vector<std::size_t> inputs;
+  std::vector<Member> members;   // the same inputs, in order of name
+  std::optional<Copula> copula;  // over the members
 };
 
 struct SourceGroup {
@@ -72,6 +84,11 @@ struct Model {
   [[nodiscard]] std::vector<double> evaluate(std::span<const double> input_values) const;
   /// For each input, whether it appears in the node's formula.
   [[nodiscard]] std::vector<bool> inputs_behind(std::span<const NodeId> nodes) const;
+  /// The marked inputs, in their order, with those that take the same percentile together.
+  [[nodiscard]] std::vector<Member> members_of(const std::vector<bool>& marked) const;
+  [[nodiscard]] std::vector<Member> members_behind(NodeId node) const {
+    return members_of(inputs_behind({&node, 1}));
+  }
 };
 
 /// Throws InputError. With `allow_unset`, inputs may still lack values, as in a layer meant to be built on.

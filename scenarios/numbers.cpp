@@ -44,7 +44,7 @@ class Scanner {
       throw InputError(quoted_text(whole_number()) + " has its separators out of place",
                        "use a point for decimals and commas for thousands, as in 1,234.5");
     }
-    literal.suffix_exponent = read_suffix();
+    literal.suffix_exponent = read_suffix(literal.dollar);
     const std::string plain = fmt::format("{}e{}", digits_, exponent + literal.suffix_exponent);
     if (std::from_chars(plain.data(), plain.data() + plain.size(), literal.value).ec != std::errc()) {
       throw InputError(quoted_text(text_.substr(0, at_)) + " is outside the range of numbers",
@@ -99,7 +99,8 @@ class Scanner {
     return sign * size;
   }
 
-  int read_suffix() {
+  /// After a dollar sign, "5.6m" cannot be metres.
+  int read_suffix(bool is_money) {
     const std::size_t end_of_number = at_;
     const bool spaced = !run_of([](char c) { return c == ' '; }).empty();
     if (peek() == '%' && !is_digit(peek(peek(1) == ' ' ? 2 : 1))) {
@@ -108,7 +109,9 @@ class Scanner {
     }
     const std::string_view word = run_of([](char c) { return is_letter(c) || is_digit(c); });
     for (const Multiplier& multiplier : kMultipliers) {
-      if (lowercase(word) == multiplier.word || (!spaced && word == multiplier.suffix)) return multiplier.exponent;
+      const bool is_suffix =
+          is_money ? lowercase(word) == lowercase(multiplier.suffix) : !spaced && word == multiplier.suffix;
+      if (lowercase(word) == multiplier.word || is_suffix) return multiplier.exponent;
     }
     at_ = end_of_number;
     if (spaced || word.empty()) return 0;

@@ -16,6 +16,7 @@ std::span<const KeySpelling> key_spellings() {
       {"published", kPublished, Type::kNumberOrText, true, false},
       {"optional", kOptional, Type::kFlag, true, false},
       {"fallback", kFallback, Type::kFlag, true, true},
+      {"shared_as", kSharedAs, Type::kText, true, false},
       {"report", kReport, Type::kFlag, false, true},
       {"label", kLabel, Type::kText, true, true},
       {"scope", kScope, Type::kText, false, true},
@@ -40,6 +41,11 @@ const Written* Quantity::find(Key key) const {
 std::string Quantity::text(Key key) const {
   const Written* written = find(key);
   return written == nullptr ? "" : written->text;
+}
+
+const std::string& Quantity::drawn_as() const {
+  const Written* shared = find(Key::kSharedAs);
+  return shared == nullptr ? name : shared->text;
 }
 
 std::string Quantity::subject() const { return (is_output ? "output " : "input ") + quoted_text(name); }

@@ -31,6 +31,7 @@ struct Quantity {
     kOptional,
     kFallback,
     kExample,
+    kSharedAs,
     kReport,
     kBasis,
     kSource,
@@ -54,6 +55,8 @@ struct Quantity {
   [[nodiscard]] const Written* find(Key key) const;
   /// Empty if the key was not given.
   [[nodiscard]] std::string text(Key key) const;
+  /// The name under which an input is drawn: inputs with the same one take the same percentile.
+  [[nodiscard]] const std::string& drawn_as() const;
   /// "input 'price'".
   [[nodiscard]] std::string subject() const;
 };
@@ -96,6 +99,8 @@ struct Scenario {
   std::string developer;
   std::vector<std::string> aliases;
   std::vector<Written> extends;
+  std::vector<std::pair<std::string, Written>> parts;
+  std::vector<Written> shared;
   std::vector<Quantity> quantities;
   std::vector<Scope> scopes;
   std::vector<Correlation> correlations;
@@ -117,6 +122,8 @@ inline constexpr std::size_t kInputs = 1800;  // two Sobol dimensions each, of 3
 inline constexpr std::size_t kFormulas = 4096;
 inline constexpr std::size_t kReportedOutputs = 512;
 inline constexpr std::size_t kLayers = 256;
+inline constexpr std::size_t kLayersWithParts = 2048;
+inline constexpr std::size_t kPartsDeep = 8;
 inline constexpr std::size_t kCorrelatedInputs = 256;  // in one block
 }  // namespace limits
 

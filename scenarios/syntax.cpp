@@ -87,8 +87,7 @@ class Parser {
   std::string_view next_word() {
     const std::string_view text = rest();
     if (text.empty() || !is_letter(text[0])) return {};
-    return {text.begin(),
-            std::ranges::find_if_not(text, [](char c) { return is_letter(c) || is_digit(c) || c == '.'; })};
+    return {text.begin(), std::ranges::find_if_not(text, is_name_character)};
   }
 
   bool accept_word(std::string_view word) { return next_word() == word && accept(word); }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <sstream>
 #include <utility>
 
 #include "distributions/input_error.hpp"
@@ -74,13 +75,20 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 }
 
 bool is_name(std::string_view text) {
-  return !text.empty() && is_letter(text[0]) &&
-         std::ranges::all_of(text, [](char c) { return is_letter(c) || is_digit(c); });
+  return !text.empty() && is_letter(text[0]) && !text.ends_with('.') &&
+         std::ranges::all_of(text, is_name_character);
 }
 
 std::optional<int> as_year(std::string_view text) {
   if (text.size() != 4 || !std::ranges::all_of(text, is_digit)) return std::nullopt;
   return std::stoi(std::string(text));
+}
+
+std::vector<std::string> comma_separated(const std::string& text) {
+  std::vector<std::string> items;
+  std::istringstream stream(text + ",");
+  for (std::string item; std::getline(stream, item, ',');) items.emplace_back(trimmed(item));
+  return items;
 }
 
 std::string listed(std::span<const std::string> items, std::string_view last_separator) {

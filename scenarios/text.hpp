@@ -14,9 +14,13 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 inline bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
+/// A dot joins a part to a name within it.
+inline bool is_name_character(char c) { return is_letter(c) || is_digit(c) || c == '.'; }
 bool is_name(std::string_view text);
 /// Exactly four digits.
 std::optional<int> as_year(std::string_view text);
+
+std::vector<std::string> comma_separated(const std::string& text);
 
 /// "a, b and c".
 std::string listed(std::span<const std::string> items, std::string_view last_separator = " and ");

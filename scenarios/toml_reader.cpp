@@ -38,14 +38,16 @@ class Reader {
   explicit Reader(const std::string& origin) { scenario_.origin = origin; }
 
   Scenario read(const toml::table& root) {
-    const std::vector<std::string> known{"title",   "developer", "aliases",      "extends", "inputs",
-                                         "outputs", "scopes",    "correlations", "groups",  "run"};
+    const std::vector<std::string> known{"title",  "developer", "aliases", "extends",      "parts",  "shared",
+                                         "inputs", "outputs",   "scopes",  "correlations", "groups", "run"};
     for (const Entry& entry : entries({"the file", root}, known)) {
       if (entry.key == "title") scenario_.title = written(entry, Type::kText).text;
       if (entry.key == "developer") scenario_.developer = written(entry, Type::kText).text;
       if (entry.key == "aliases") scenario_.aliases = names(entry);
       if (entry.key == "extends") scenario_.extends = texts(entry);
       if (entry.key == "inputs" || entry.key == "outputs") read_quantities(entry);
+      if (entry.key == "parts") read_parts(entry);
+      if (entry.key == "shared") scenario_.shared = texts(entry);
       if (entry.key == "scopes") read_scopes(entry);
       if (entry.key == "correlations") read_correlations(entry);
       if (entry.key == "groups") read_groups(entry);
@@ -197,6 +199,18 @@ class Reader {
         refuse(entry, "numbers with spaces between", "\"1.5 2 4\"");
     }
     return numbers;
+  }
+
+  void read_parts(const Entry& section) {
+    for (const Entry& entry : entries(section)) {
+      require_name(entry);
+      if (entry.key == "shared")
+        throw InputError("'shared' has fallen under [parts]", "move it above the first [section]",
+                         place(entry.node));
+      if (entry.key.find('.') != std::string::npos)
+        refuse(entry, "a name without a dot", R"(large = "llama-3.1-405b")");
+      scenario_.parts.emplace_back(entry.key, written(entry, Type::kText));
+    }
   }
 
   void read_scopes(const Entry& section) {

@@ -35,6 +35,10 @@ std::string number_or_string(const std::string& text) {
   return fmt::format("{}", value) == text && text != "-0" ? text : string_literal(text);
 }
 
+std::string key_literal(const std::string& name) {
+  return is_name(name) && name.find('.') == std::string::npos ? name : string_literal(name);
+}
+
 std::string list_literal(std::span<const std::string> items) {
   std::vector<std::string> literals(items.size());
   std::ranges::transform(items, literals.begin(), string_literal);
@@ -43,7 +47,7 @@ std::string list_literal(std::span<const std::string> items) {
 
 std::string data_table(const Quantity& quantity) {
   constexpr std::size_t kPerLine = 8;
-  std::string text = fmt::format("\n[inputs.{}.data]\n", quantity.name);
+  std::string text = fmt::format("\n[inputs.{}.data]\n", key_literal(quantity.name));
   for (const auto& [key, values] : quantity.data) {
     text += string_literal(key) + " = '''";
     for (std::size_t i = 0; i < values->size(); ++i)
@@ -54,7 +58,8 @@ std::string data_table(const Quantity& quantity) {
 }
 
 std::string quantity_table(const Quantity& quantity) {
-  std::string text = fmt::format("\n[{}.{}]\n", quantity.is_output ? "outputs" : "inputs", quantity.name);
+  std::string text =
+      fmt::format("\n[{}.{}]\n", quantity.is_output ? "outputs" : "inputs", key_literal(quantity.name));
   for (const KeySpelling& spelling : key_spellings()) {
     if (const Written* written = quantity.find(spelling.key)) {
       std::string literal = written->text;
@@ -84,7 +89,7 @@ std::string write_toml(const Scenario& scenario) {
     }
   }
   for (const Scope& scope : scenario.scopes) {
-    text += fmt::format("\n[scopes.{}]\n", is_name(scope.name) ? scope.name : string_literal(scope.name));
+    text += fmt::format("\n[scopes.{}]\n", key_literal(scope.name));
     if (!scope.title.empty()) text += "title = " + string_literal(scope.title) + "\n";
     if (!scope.leaves_out.empty()) text += "leaves_out = " + string_literal(scope.leaves_out) + "\n";
     if (!scope.note.empty()) text += "note = " + string_literal(scope.note) + "\n";
@@ -95,7 +100,7 @@ std::string write_toml(const Scenario& scenario) {
   }
   if (!scenario.groups.empty()) text += "\n[groups]\n";
   for (const Group& group : scenario.groups)
-    text += fmt::format("{} = {}\n", group.name, list_literal(group.members));
+    text += fmt::format("{} = {}\n", key_literal(group.name), list_literal(group.members));
   if (!scenario.run.empty()) text += "\n[run]\n";
   for (const auto& [option, value] : scenario.run)
     text += fmt::format("{} = {}\n", option, number_or_string(value.text));

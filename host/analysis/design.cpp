@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 namespace giveortake {
 
@@ -13,17 +14,19 @@ Study::Study(const Model& model, const Options& options, Engine& engine)
       backend(&cpu),
       curves(model.inputs.size()),
       ranks(model.inputs.size()) {
-  std::vector<std::size_t> drawn;
+  std::set<std::string> drawn;
   for (std::size_t i = 0; i < model.inputs.size(); ++i) {
     const Input& input = model.inputs[i];
     if (!input.used || !input.distribution) continue;
-    drawn.push_back(i);
+    drawn.insert(input.drawn_as());
     curves[i] = blaming(input.declared.place, input.declared.subject(),
                         [&] { return engine.curves().quantile_curve(*input.distribution); });
   }
-  std::ranges::sort(drawn, {}, [&](std::size_t i) { return model.inputs[i].name(); });
-  for (std::uint32_t rank = 0; rank < drawn.size(); ++rank) ranks[drawn[rank]] = rank;
-
+  const std::vector<std::string> in_order(drawn.begin(), drawn.end());
+  for (std::size_t i = 0; i < model.inputs.size(); ++i) {
+    ranks[i] = static_cast<std::uint32_t>(std::ranges::lower_bound(in_order, model.inputs[i].drawn_as()) -
+                                          in_order.begin());
+  }
   if (std::ranges::any_of(model.sources, [](const Source& source) { return source.copula.has_value(); })) {
     normal_quantile = engine.curves().normal_quantile();
     normal_cdf = engine.curves().normal_cdf();
@@ -38,7 +41,7 @@ Design::Design(const Study& study, Purpose purpose) : study(study), purpose(purp
 }
 
 NodeId Design::uniform(std::size_t input, unsigned number) {
-  const std::string& name = study.model.inputs[input].name();
+  const std::string& name = study.model.inputs[input].drawn_as();
   if (purpose == Purpose::kPropagation) return builder.uniform({stream_id(name), study.ranks[input]});
   if (purpose == Purpose::kPilot) return builder.uniform({stream_id(name + "/pilot"), study.ranks[input]});
   // Both draws come from one Sobol point of twice the dimension; two points of one sequence would be dependent.
@@ -62,14 +65,16 @@ NodeId Design::weighted_sum(std::span<const double> weights, std::span<const Nod
 
 void Design::draw_correlated(const Source& source, unsigned number, Point& point) {
   std::vector<NodeId> independent;
-  for (std::size_t member = 0; member < source.inputs.size(); ++member) {
-    const std::size_t input = source.inputs[member];
-    const NodeId u = uniform(input, number);
+  for (std::size_t member = 0; member < source.members.size(); ++member) {
+    const NodeId u = uniform(source.members[member].inputs[0], number);
     independent.push_back(builder.graph().curve(study.curves.size(), u));
-    point.scores[input] = weighted_sum(source.copula->factor()[member], independent);
-    // A member that depends on no earlier one can skip the way through its score and back.
-    point.inputs[input] = point.scores[input] == independent.back() ? builder.graph().curve(input, u)
-                                                                    : from_score(input, point.scores[input]);
+    const NodeId score = weighted_sum(source.copula->factor()[member], independent);
+    for (const std::size_t input : source.members[member].inputs) {
+      point.scores[input] = score;
+      // A member that depends on no earlier one can skip the way through its score and back.
+      point.inputs[input] =
+          score == independent.back() ? builder.graph().curve(input, u) : from_score(input, score);
+    }
   }
 }
 

@@ -28,16 +28,18 @@ void Pass::redraw_part(const Source& source, const Subset& redrawn, std::vector<
   Graph& graph = design_.builder.graph();
   std::vector<bool> frozen;
   std::vector<NodeId> shifts;
-  for (const std::size_t input : source.inputs) {
+  for (const Member& member : source.members) {
+    const std::size_t input = member.inputs[0];
     frozen.push_back(!redrawn[input]);
     shifts.push_back(graph.apply(Op::kSubtract, a_.scores[input], b_.scores[input]));
   }
   const Copula::Matrix weights = source.copula->regression(frozen);
-  for (std::size_t member = 0; member < source.inputs.size(); ++member) {
-    const std::size_t input = source.inputs[member];
-    if (!redrawn[input]) continue;
-    inputs[input] = design_.from_score(
-        input, graph.apply(Op::kAdd, b_.scores[input], design_.weighted_sum(weights[member], shifts)));
+  for (std::size_t member = 0; member < source.members.size(); ++member) {
+    if (frozen[member]) continue;
+    for (const std::size_t input : source.members[member].inputs) {
+      inputs[input] = design_.from_score(
+          input, graph.apply(Op::kAdd, b_.scores[input], design_.weighted_sum(weights[member], shifts)));
+    }
   }
 }
 

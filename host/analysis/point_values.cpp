@@ -23,10 +23,11 @@ double input_quantile(const Model& model, const Input& input, double level) {
 InputResult describe_input(const Model& model, const Input& input, Ends levels) {
   const Quantity& declared = input.declared;
   InputResult result{
-      .unit = declared.find(Key::kUnit) != nullptr ? declared.text(Key::kUnit) : input.unit.str(),
+      .unit = input.unit_text(),
       .basis = "assumed",
       .label = declared.text(Key::kLabel),
       .question = declared.text(Key::kQuestion),
+      .shared_as = input.distribution ? declared.text(Key::kSharedAs) : "",
       .used = input.used,
       .uncertain = input.is_uncertain(),
       .published = input.published.value_or(kNaN),
@@ -61,17 +62,19 @@ void add_tornado(const Model& model, Result& result) {
   for (std::size_t o = 0; o < model.outputs.size(); ++o)
     result.outputs.at(o).second.at_medians = finite_or_nan(middle[model.outputs[o].node]);
 
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    const Input& input = model.inputs[i];
-    if (!input.used || !input.is_uncertain()) continue;
-    const double median = std::exchange(inputs[i], input_quantile(model, input, 0.05));
-    const std::vector<double> low = model.evaluate(inputs);
-    inputs[i] = input_quantile(model, input, 0.95);
-    const std::vector<double> high = model.evaluate(inputs);
-    inputs[i] = median;
+  std::vector<bool> moving;
+  for (const Input& input : model.inputs) moving.push_back(input.used && input.is_uncertain());
+  for (const Member& member : model.members_of(moving)) {
+    const auto at = [&](double level) {
+      std::vector<double> moved = inputs;
+      for (const std::size_t i : member.inputs) moved[i] = input_quantile(model, model.inputs[i], level);
+      return model.evaluate(moved);
+    };
+    const std::vector<double> low = at(0.05);
+    const std::vector<double> high = at(0.95);
     for (std::size_t o = 0; o < model.outputs.size(); ++o) {
       const NodeId node = model.outputs[o].node;
-      result.outputs.at(o).second.tornado.emplace_back(input.name(),
+      result.outputs.at(o).second.tornado.emplace_back(member.name,
                                                        Ends{finite_or_nan(low[node]), finite_or_nan(high[node])});
     }
   }
@@ -96,8 +99,9 @@ Result describe_model(const Model& model, double interval) {
   }
   for (const Correlation& correlation : scenario.correlations) {
     const auto applies = [&](const std::string& name) {
-      return result.inputs[name].used && result.inputs[name].uncertain &&
-             std::ranges::count(result.drawn, name) == 0;
+      return std::ranges::any_of(model.inputs, [&](const Input& input) {
+        return (input.name() == name || input.drawn_as() == name) && input.used && input.distribution;
+      });
     };
     if (correlation.rank != 0 && std::ranges::all_of(correlation.between, applies)) {
       result.correlations.emplace_back(correlation.between[0] + "," + correlation.between[1], correlation.rank);

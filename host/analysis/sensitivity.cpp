@@ -28,11 +28,12 @@ bool is_defined(const Sensitivity& sensitivity) {
 }
 
 void add_unused_inputs(const Model& model, Analyses analyses, Sensitivity& sensitivity) {
-  for (const Input& input : model.inputs) {
-    if (input.used || !input.is_uncertain()) continue;
-    if (analyses.sobol) sensitivity.first.emplace_back(input.name(), Index{});
-    if (analyses.sobol) sensitivity.total.emplace_back(input.name(), Index{});
-    if (analyses.shapley) sensitivity.shapley.emplace_back(input.name(), Index{});
+  std::vector<bool> unused;
+  for (const Input& input : model.inputs) unused.push_back(!input.used && input.is_uncertain());
+  for (const Member& member : model.members_of(unused)) {
+    if (analyses.sobol) sensitivity.first.emplace_back(member.name, Index{});
+    if (analyses.sobol) sensitivity.total.emplace_back(member.name, Index{});
+    if (analyses.shapley) sensitivity.shapley.emplace_back(member.name, Index{});
   }
 }
 

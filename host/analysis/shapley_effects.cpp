@@ -142,7 +142,7 @@ std::vector<Player> players_of(const Model& model) {
       players.push_back({source.name, source.inputs});
       continue;
     }
-    for (const std::size_t input : source.inputs) players.push_back({model.inputs[input].name(), {input}});
+    players.insert(players.end(), source.members.begin(), source.members.end());
   }
   return players;
 }

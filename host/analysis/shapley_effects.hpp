@@ -7,10 +7,7 @@
 namespace giveortake {
 
 /// What gets a Shapley effect: each uncertain input, except that the columns of the draws go together.
-struct Player {
-  std::string name;
-  std::vector<std::size_t> inputs;
-};
+using Player = Member;
 std::vector<Player> players_of(const Model& model);
 
 /// Up to this many players every subset is evaluated; beyond, random orders are.

@@ -6,14 +6,19 @@
 #include <csignal>
 #include <cstring>
 
+#include "host/claims/check.hpp"
+#include "host/claims/compare.hpp"
+#include "host/claims/robustness.hpp"
 #include "host/results/json.hpp"
 #include "host/results/output_file.hpp"
 #include "host/results/result_file.hpp"
 #include "host/run.hpp"
+#include "host/terminal/findings.hpp"
 #include "host/terminal/format.hpp"
 #include "host/terminal/listing.hpp"
 #include "host/terminal/progress.hpp"
 #include "host/terminal/screen.hpp"
+#include "host/terminal/tables.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
 #include "kernels/cuda/cuda_backend.hpp"
 #include "scenarios/text.hpp"
@@ -46,10 +51,66 @@ void print_warnings(const std::vector<std::string>& warnings) {
   for (const std::string& warning : warnings) fmt::print(stderr, "warning: {}\n", printable(warning));
 }
 
+Page::Form form_of(const Arguments& arguments) {
+  return arguments.markdown ? Page::Form::kMarkdown : Page::Form::kTerminal;
+}
+
+std::string rendered(const Result& result, const Arguments& arguments) {
+  if (arguments.json) return to_json(result) + "\n";
+  if (arguments.methods) return render_methods(result);
+  if (result.comparison) return render_comparison(result, form_of(arguments));
+  return arguments.markdown ? render_markdown(result) : render_result(result);
+}
+
 void print_result(const Result& result, const Arguments& arguments) {
-  print(arguments.json ? to_json(result) + "\n"
-                       : (arguments.methods ? render_methods(result) : render_result(result)));
+  print(rendered(result, arguments));
   print_warnings(result.warnings);
+}
+
+Request request_from(const Arguments& arguments) {
+  Request request{Resolver().scenario(arguments.subject), arguments.changes};
+  for (const auto& [option, text] : arguments.settings)
+    request.settings[replaced(option, "-", "_")] = {text, {"--" + option}};
+  if (arguments.draws == "") throw InputError("the file name is empty", "give a CSV or HDF5 file", {"--draws"});
+  request.draws = arguments.draws.value_or("");
+  request.keep_samples = arguments.output.has_value();
+  return request;
+}
+
+/// Returns `work(engine, observer)`, showing its progress and letting Ctrl-C stop it.
+template <class Work>
+auto watched(Work work) {
+  catch_interruptions();
+  Engine engine;
+  ProgressLine line;
+  auto found = work(engine, Observer{&interrupted, [&](const Progress& progress) { line.update(progress); }});
+  if (interrupted) throw Cancelled();
+  return found;
+}
+
+template <class Work>
+void deliver_result(const Arguments& arguments, const Scenario& scenario, Work work) {
+  std::optional<OutputFile> file;
+  if (arguments.output) file.emplace(*arguments.output, scenario.files_read);
+  const Result result = watched(work);
+  // If either the file or the screen fails, the answer still reaches the other.
+  try {
+    if (file) file->write(to_hdf5(result));
+  } catch (const std::exception&) {
+    print_result(result, arguments);
+    throw;
+  }
+  print_result(result, arguments);
+  if (file) fmt::print(stderr, "Wrote {}\n", printable(*arguments.output));
+}
+
+template <class Judge, class Render>
+void deliver_finding(const Arguments& arguments, Judge judge, Render render) {
+  const Prepared prepared = prepare(request_from(arguments));
+  const auto found = watched(
+      [&](Engine& engine, const Observer& observer) { return judge(prepared, arguments.claim, engine, observer); });
+  print(arguments.json ? to_json(found) + "\n" : render(found, form_of(arguments)));
+  print_warnings(found.warnings);
 }
 
 int report(const InputError& error) {
@@ -62,33 +123,21 @@ int report(const InputError& error) {
 }  // namespace
 
 void run_command(const Arguments& arguments) {
-  Request request{Resolver().scenario(arguments.subject), arguments.changes};
-  for (const auto& [option, text] : arguments.settings)
-    request.settings[replaced(option, "-", "_")] = {text, {"--" + option}};
-  if (arguments.draws == "") throw InputError("the file name is empty", "give a CSV or HDF5 file", {"--draws"});
-  request.draws = arguments.draws.value_or("");
-  request.keep_samples = arguments.output.has_value();
-  const Prepared prepared = prepare(request);
-  std::optional<OutputFile> file;
-  if (arguments.output) file.emplace(*arguments.output, prepared.model.scenario.files_read);
-
-  catch_interruptions();
-  const Result result = [&] {
-    Engine engine;
-    ProgressLine line;
-    return run(prepared, engine, {&interrupted, [&](const Progress& progress) { line.update(progress); }});
-  }();
-  if (interrupted) throw Cancelled();
-  // If either the file or the screen fails, the answer still reaches the other.
-  try {
-    if (file) file->write(to_hdf5(result));
-  } catch (const std::exception&) {
-    print_result(result, arguments);
-    throw;
-  }
-  print_result(result, arguments);
-  if (file) fmt::print(stderr, "Wrote {}\n", printable(*arguments.output));
+  const Prepared prepared = prepare(request_from(arguments));
+  deliver_result(arguments, prepared.model.scenario,
+                 [&](Engine& engine, const Observer& observer) { return run(prepared, engine, observer); });
 }
+
+void compare_command(const Arguments& arguments) {
+  const PreparedComparison both =
+      prepare_comparison(request_from(arguments), Resolver().scenario(arguments.second), arguments.shared);
+  deliver_result(arguments, both.prepared.model.scenario,
+                 [&](Engine& engine, const Observer& observer) { return compare(both, engine, observer); });
+}
+
+void check_command(const Arguments& arguments) { deliver_finding(arguments, check, render_check); }
+
+void robustness_command(const Arguments& arguments) { deliver_finding(arguments, robustness, render_robustness); }
 
 void list_command(const Arguments& arguments) {
   const std::vector<CatalogueEntry> entries = search_catalogue(arguments.subject);

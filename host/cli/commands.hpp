@@ -12,15 +12,22 @@ namespace giveortake::cli {
 /// The command line, split up but not yet interpreted.
 struct Arguments {
   std::string subject;  // the scenario, the result file or the word to look for
+  std::string second;   // the B of compare
+  std::optional<std::string> claim;
+  std::string shared = "none";
   Changes changes;
   std::map<std::string, std::string> settings;  // by option, as "sensitivity-samples"
   std::optional<std::string> draws;
   std::optional<std::string> output;
   bool json = false;
+  bool markdown = false;
   bool methods = false;
 };
 
 void run_command(const Arguments& arguments);
+void check_command(const Arguments& arguments);
+void compare_command(const Arguments& arguments);
+void robustness_command(const Arguments& arguments);
 void list_command(const Arguments& arguments);
 void print_command(const Arguments& arguments);
 void show_command(const Arguments& arguments);

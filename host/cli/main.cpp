@@ -12,6 +12,7 @@ constexpr const char* kExamples = R"(Examples:
   giveortake run llama-3.1-405b --with grid/france -o france.h5
   giveortake run training --set gpu_hours=500k --set 'price=2 to 3'
   giveortake run estimate --with gpu/h100 --set active_params=70B --set tokens=15T
+  giveortake check deepseek-v3 'cost=$5.6M'
   giveortake print deepseek-v3 > mine.toml
   giveortake show france.h5
 
@@ -23,6 +24,19 @@ constexpr const char* kRunExamples = R"(Examples:
   giveortake run mine.toml --sampler sobol --sensitivity sobol,pairs --json
 
 Put a value in single quotes if it has a space or a $.)";
+
+constexpr const char* kCheckExamples = R"(Examples:
+  giveortake check deepseek-v3 'cost=$5.6M'
+  giveortake check llama-3.1-405b 'emissions=8,930 t'
+  giveortake check deepseek-v3 --with estimate gpu_hours=2.788M
+
+Use single quotes: in double quotes, a shell drops a $ and the digit after it.)";
+
+constexpr const char* kCompareExamples = R"(Examples:
+  giveortake compare llama-3.1-405b deepseek-v3 --set price=2
+  giveortake compare llama-3.1-405b deepseek-v3 --shared price --set b.pue=1.2
+
+The first scenario is a, and the second b. --set NAME= sets both.)";
 
 struct Setting {
   const char* name;
@@ -71,25 +85,47 @@ void add_scenario_options(CLI::App& command, Arguments& arguments) {
       ->group("What-ifs");
 }
 
-void add_run_options(CLI::App& command, Arguments& arguments) {
-  const auto add = [&](const std::string& name, const char* meaning,
-                       const std::function<void(const std::string&)>& store) {
-    return command.add_option_function<std::string>(name, store, meaning)->take_last();
-  };
-  add("--draws", "Your own joint samples, as CSV or HDF5", [&](const std::string& path) { arguments.draws = path; })
-      ->type_name("FILE")
-      ->group("What-ifs");
+template <class Text>
+CLI::Option* add_text(CLI::App& command, const std::string& name, const char* meaning, Text& text) {
+  return command
+      .add_option_function<std::string>(
+          name, [&text](const std::string& given) { text = given; }, meaning)
+      ->take_last();
+}
+
+void add_forms(CLI::App& command, Arguments& arguments) {
+  command.add_flag("--json", arguments.json, "Print JSON instead")->group("Output");
+  command.add_flag("--markdown", arguments.markdown, "Print Markdown tables, with sources")
+      ->excludes("--json")
+      ->group("Output");
+}
+
+/// A command that gives no Result has no use for indices, kept samples or a file.
+void add_run_options(CLI::App& command, Arguments& arguments, bool gives_result) {
   for (const Setting& setting : kSettings) {
-    add(std::string("--") + setting.name, setting.meaning,
-        [&](const std::string& text) { arguments.settings[setting.name] = text; })
+    if (!gives_result && (setting.group == std::string("Sensitivity") || setting.name == std::string("keep")))
+      continue;
+    command
+        .add_option_function<std::string>(
+            std::string("--") + setting.name,
+            [&](const std::string& text) { arguments.settings[setting.name] = text; }, setting.meaning)
+        ->take_last()
         ->type_name(setting.placeholder)
         ->group(setting.group);
   }
-  add("-o,--output", "Also write the result to this HDF5 file",
-      [&](const std::string& path) { arguments.output = path; })
-      ->type_name("FILE.h5")
-      ->group("Output");
-  command.add_flag("--json", arguments.json, "Print JSON instead")->group("Output");
+  if (gives_result)
+    add_text(command, "-o,--output", "Also write the result to this HDF5 file", arguments.output)
+        ->type_name("FILE.h5")
+        ->group("Output");
+  add_forms(command, arguments);
+}
+
+void add_claim_options(CLI::App& command, Arguments& arguments) {
+  add_scenario_options(command, arguments);
+  add_text(command, "CLAIM", "As 'cost=$5.6M'; by default, the scenario's headlines", arguments.claim)
+      ->type_name("")
+      ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  add_run_options(command, arguments, false);
 }
 
 /// CLI11 only says that an argument was not expected.
@@ -126,8 +162,26 @@ int dispatch(int argc, char** argv) {
   };
   CLI::App& run = add("run", "Distributions and sensitivity indices for a scenario", run_command);
   add_scenario_options(run, arguments);
-  add_run_options(run, arguments);
+  add_text(run, "--draws", "Your own joint samples, as CSV or HDF5", arguments.draws)
+      ->type_name("FILE")
+      ->group("What-ifs");
+  add_run_options(run, arguments, true);
   run.footer(kRunExamples);
+  CLI::App& check = add("check", "Where a claimed figure falls, what it implies, and what to ask", check_command);
+  add_claim_options(check, arguments);
+  check.footer(kCheckExamples);
+  CLI::App& compare = add("compare", "Two scenarios side by side, with their ratios", compare_command);
+  add_scenario_options(compare, arguments);
+  compare.add_option("OTHER", arguments.second, "The scenario to divide by")->required()->type_name("");
+  add_text(compare, "--shared", "Inputs at one percentile in both: none (default), all, or a list",
+           arguments.shared)
+      ->type_name("NAMES")
+      ->group("What-ifs");
+  add_run_options(compare, arguments, true);
+  compare.footer(kCompareExamples);
+  add_claim_options(add("robustness", "How much of the answer comes from the shapes and independence assumed",
+                        robustness_command),
+                    arguments);
   CLI::App& list = add("list", "The bundled scenarios", list_command);
   list.add_option("WORD", arguments.subject, "Only those that mention this")->type_name("");
   add_scenario_options(add("print", "A scenario fully resolved, as TOML that runs on its own", print_command),
@@ -135,10 +189,12 @@ int dispatch(int argc, char** argv) {
   CLI::App& show = add("show", "A stored result, printed as run printed it", show_command);
   show.add_option("RESULT.h5", arguments.subject, "A file written by run -o")->required()->type_name("");
   CLI::App& devices = add("devices", "The processors found, and why one cannot be used", devices_command);
-  for (CLI::App* command : {&list, &show, &devices})
-    command->add_flag("--json", arguments.json, "Print JSON instead");
+  for (CLI::App* command : {&list, &devices}) command->add_flag("--json", arguments.json, "Print JSON instead");
+  add_forms(show, arguments);
   show.add_flag("--methods", arguments.methods, "Print a paragraph for a paper's methods section")
-      ->excludes("--json");
+      ->excludes("--json")
+      ->excludes("--markdown")
+      ->group("Output");
   app.footer(kExamples);
 
   try {

@@ -37,7 +37,7 @@ void fields(Is<Sensitivity> auto& record, auto visit) {
 
 void fields(Is<InputResult> auto& record, auto visit) {
   FIELD(value); FIELD(unit); FIELD(basis); FIELD(source); FIELD(date); FIELD(label); FIELD(about); FIELD(question);
-  FIELD(used); FIELD(uncertain); FIELD(published); FIELD(median); FIELD(interval);
+  FIELD(shared_as); FIELD(used); FIELD(uncertain); FIELD(published); FIELD(median); FIELD(interval);
 }
 
 void fields(Is<OutputResult> auto& record, auto visit) {
@@ -51,7 +51,40 @@ void fields(Is<Result> auto& record, auto visit) {
   FIELD(title); FIELD(version); FIELD(samples); FIELD(seed); FIELD(sampler); FIELD(replicates); FIELD(device);
   FIELD(processor); FIELD(interval); FIELD(analyses); FIELD(sensitivity_samples); FIELD(indices_requested);
   FIELD(scale); FIELD(tolerance); FIELD(changed); FIELD(warnings); FIELD(scopes); FIELD(inputs); FIELD(correlations);
-  FIELD(drawn); FIELD(outputs);
+  FIELD(drawn); FIELD(outputs); FIELD(sentence); FIELD(comparison);
+}
+void fields(Is<Ratio> auto& record, auto visit) {
+  FIELD(median); FIELD(interval); FIELD(constant); FIELD(chance_a_exceeds_b);
+}
+void fields(Is<Reading> auto& record, auto visit) { FIELD(shared); FIELD(ratios); }
+void fields(Is<Difference> auto& record, auto visit) { FIELD(a); FIELD(b); FIELD(unit); FIELD(label); }
+void fields(Is<Comparison> auto& record, auto visit) {
+  FIELD(a); FIELD(b); FIELD(outputs); FIELD(shared); FIELD(readings); FIELD(differences);
+}
+void fields(Is<Placing> auto& record, auto visit) {
+  FIELD(output); FIELD(claim); FIELD(unit); FIELD(share_below); FIELD(verdict); FIELD(label); FIELD(scope);
+  FIELD(leaves_out); FIELD(constant); FIELD(median); FIELD(interval);
+}
+void fields(Is<Implied> auto& record, auto visit) {
+  FIELD(value); FIELD(unit); FIELD(share_below); FIELD(values); FIELD(label);
+}
+void fields(Is<Question> auto& record, auto visit) {
+  FIELD(input); FIELD(question); FIELD(measure); FIELD(now); FIELD(pinned); FIELD(shrinkage);
+}
+void fields(Is<Check> auto& record, auto visit) {
+  fields(static_cast<const Placing&>(record), visit);
+  FIELD(title); FIELD(named); FIELD(headline); FIELD(samples); FIELD(seed); FIELD(level); FIELD(implied);
+  FIELD(other_scopes); FIELD(on_trust); FIELD(questions); FIELD(inputs); FIELD(sentence); FIELD(changed);
+  FIELD(warnings); FIELD(other_headlines);
+}
+void fields(Is<Spread> auto& record, auto visit) { FIELD(quantiles); FIELD(interval); }
+void fields(Is<Envelope> auto& record, auto visit) { FIELD(unit); FIELD(quantiles); FIELD(interval); FIELD(variants); }
+void fields(Is<Survival> auto& record, auto visit) {
+  FIELD(output); FIELD(claim); FIELD(verdict); FIELD(survives); FIELD(variants);
+}
+void fields(Is<Robustness> auto& record, auto visit) {
+  FIELD(title); FIELD(samples); FIELD(seed); FIELD(level); FIELD(focus); FIELD(outputs); FIELD(verdicts);
+  FIELD(changed); FIELD(warnings);
 }
 // clang-format on
 
@@ -124,6 +157,8 @@ std::string dump(const Json& json) { return json.dump(2, ' ', true, Json::error_
 
 std::string to_json(const Result& result) { return dump(encode(result)); }
 
+std::string to_json(const Check& check) { return dump(encode(check)); }
+std::string to_json(const Robustness& robustness) { return dump(encode(robustness)); }
 std::string to_json(const std::vector<CatalogueEntry>& entries) { return dump({{"scenarios", encode(entries)}}); }
 
 std::string to_json(const std::vector<Device>& devices) { return dump({{"devices", encode(devices)}}); }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/results/result.hpp"
+#include "host/results/findings.hpp"
 #include "scenarios/catalogue.hpp"
 
 namespace giveortake {
@@ -15,6 +15,8 @@ struct Device {
 
 /// ASCII only, so it is safe on any terminal. Doubles read back exactly.
 std::string to_json(const Result& result);
+std::string to_json(const Check& check);
+std::string to_json(const Robustness& robustness);
 std::string to_json(const std::vector<CatalogueEntry>& entries);
 std::string to_json(const std::vector<Device>& devices);
 

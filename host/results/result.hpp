@@ -108,6 +108,7 @@ struct InputResult {
   std::string label;
   std::string about;
   std::string question;
+  std::string shared_as;
   bool used = false;
   bool uncertain = false;
   double published = kNaN;
@@ -126,6 +127,37 @@ struct Convergence {
   double achieved = kNaN;
   bool reached = false;
   std::uint64_t cap = 0;
+};
+
+/// One output of A over the same of B.
+struct Ratio {
+  double median = kNaN;
+  Ends interval;
+  bool constant = false;
+  double chance_a_exceeds_b = kNaN;
+};
+
+/// A comparison with some inputs at the same percentile in both scenarios.
+struct Reading {
+  std::vector<std::string> shared;
+  Named<Ratio> ratios;
+};
+
+/// An input's published values in two scenarios; NaN where one gives none.
+struct Difference {
+  double a = kNaN;
+  double b = kNaN;
+  std::string unit;
+  std::string label;
+};
+
+struct Comparison {
+  std::string a;  // the titles
+  std::string b;
+  std::vector<std::string> outputs;  // that both have
+  std::vector<std::string> shared;   // in the result itself
+  Named<Reading> readings;
+  Named<Difference> differences;
 };
 
 struct Result {
@@ -150,11 +182,20 @@ struct Result {
   Named<double> correlations;      // ranks, by "a,b"
   std::vector<std::string> drawn;  // the inputs that came from the user's draws
   Named<OutputResult> outputs;
+  std::string sentence;
+  std::optional<Comparison> comparison;
 
   // Only in the HDF5 file.
   std::string scenario;
   Named<std::vector<double>> kept;
   Named<std::vector<double>> draws;
+
+  /// A scope with no table has its name for a title.
+  [[nodiscard]] ScopeResult scope_of(const OutputResult& output) const;
+  /// Scopes with a headline come first, so that a figure is met on its own terms before any wider one.
+  [[nodiscard]] std::vector<std::string> scopes_in_order() const;
+  /// The one to speak of: the first with a headline, else the first that varies.
+  [[nodiscard]] std::string leading_output() const;
 };
 
 }  // namespace giveortake

@@ -15,7 +15,8 @@ std::vector<std::string> input_names(const Result& result) {
   std::vector<std::string> names;
   std::set<std::string> seen;
   for (const auto& [name, input] : result.inputs) {
-    if (input.uncertain) names.push_back(*seen.insert(name).first);
+    const std::string& drawn_as = input.shared_as.empty() ? name : input.shared_as;
+    if (input.uncertain && seen.insert(drawn_as).second) names.push_back(drawn_as);
   }
   for (const auto& [output_name, output] : result.outputs) {
     if (!output.sensitivity) continue;

@@ -54,13 +54,13 @@ std::size_t add_rows(const std::string& name, const Sensitivity& sensitivity, Ta
 
 }  // namespace
 
-std::string render_drivers(const Result& result, const OutputResult& output) {
+std::string render_drivers(const OutputResult& output) {
   if (!output.sensitivity) return "";
   const Sensitivity& sensitivity = *output.sensitivity;
   std::vector<std::string> drivers;
   for (const auto& [name, index] :
        largest_first(sensitivity.shapley.empty() ? sensitivity.total : sensitivity.shapley)) {
-    const bool is_group = result.inputs.find(name) == nullptr && name.find('+') == std::string::npos;
+    const bool is_group = output.tornado.find(name) == nullptr && name.find('+') == std::string::npos;
     if (is_group || index.could_be_zero() || index.value < 0.005 || drivers.size() == kMostDrivers) continue;
     drivers.push_back(fmt::format("{} {:.0f}%", name, 100 * std::min(index.value, 1.0)));
   }

@@ -8,6 +8,7 @@
 
 #include "host/terminal/format.hpp"
 #include "host/terminal/indices.hpp"
+#include "host/terminal/sentence.hpp"
 #include "scenarios/text.hpp"
 #include "scenarios/value.hpp"
 
@@ -41,10 +42,8 @@ std::string where_headline_falls(const Result& result, const OutputResult& outpu
     if (headline.value == output.mean || std::abs(ratio - 1) < 0.005) return subject + " matches this.";
     return fmt::format("{} is {} this.", subject, headline.value < output.mean ? "below" : "above");
   }
-  const std::string count = grouped(result.samples - output.invalid);
-  if (headline.value < output.min) return fmt::format("{} is below all {} samples.", subject, count);
-  if (headline.value > output.max) return fmt::format("{} is above all {} samples.", subject, count);
-  return fmt::format("{} is higher than {} of the samples.", subject, percentage(headline.share_below));
+  return fmt::format("{} is higher than {}.", subject,
+                     share_of_samples(headline.share_below, result.samples - output.invalid));
 }
 
 void add_output(const Result& result, const std::string& name, const OutputResult& output, Table& table) {
@@ -72,19 +71,7 @@ void add_output(const Result& result, const std::string& name, const OutputResul
   if (output.invalid > 0)
     note(percentage(static_cast<double>(output.invalid) / static_cast<double>(result.samples)) +
          " of the samples are not finite and are left out.");
-  note(render_drivers(result, output));
-}
-
-/// Scopes with a headline come first, so that a figure is met on its own terms before any wider one.
-std::vector<std::string> scopes_in_order(const Result& result) {
-  std::vector<std::string> scopes;
-  for (const bool with_headline : {true, false}) {
-    for (const auto& [name, output] : result.outputs) {
-      if (output.headline.has_value() == with_headline && std::ranges::count(scopes, output.scope) == 0)
-        scopes.push_back(output.scope);
-    }
-  }
-  return scopes;
+  note(render_drivers(output));
 }
 
 std::string render_outputs(const Result& result) {
@@ -93,7 +80,7 @@ std::string render_outputs(const Result& result) {
       std::ranges::any_of(result.outputs, [](const auto& entry) { return !std::isnan(entry.second.as_published); });
   table.add_row(
       {"", any_published ? "published" : "", "median", fmt::format("{:g}% interval", 100 * result.interval)});
-  const std::vector<std::string> scopes = scopes_in_order(result);
+  const std::vector<std::string> scopes = result.scopes_in_order();
   for (const std::string& name : scopes) {
     const ScopeResult scope = result.scopes.find(name) != nullptr ? result.scopes[name] : ScopeResult{};
     std::string heading =
@@ -119,8 +106,7 @@ std::string assumed_value(const Result& result, const std::string& name, const I
                          Amounts::digits_for(input.interval.low, input.interval.high)) +
            fmt::format(" ({:g}% of draws)", 100 * result.interval);
   }
-  const bool needs_unit = !input.unit.empty() && Value(text).leans_on(Unit::parse(input.unit));
-  return needs_unit ? text + " " + input.unit : text;
+  return stated_value(input);
 }
 
 std::string render_assumptions(const Result& result) {
@@ -177,20 +163,31 @@ std::string render_footer(const Result& result) {
 
 }  // namespace
 
-std::string render_what_if(const Result& result) {
-  if (result.changed.empty()) return "";
+std::string stated_value(const InputResult& input) {
+  const std::string& text = input.value.value_or("");
+  const bool needs_unit =
+      !input.unit.empty() && !text.starts_with("draws from ") && Value(text).leans_on(Unit::parse(input.unit));
+  return needs_unit ? text + " " + input.unit : text;
+}
+
+std::string describe_what_if(const std::vector<std::string>& changed) {
+  return changed.empty() ? "" : "A what-if: " + listed(changed) + " changed.";
+}
+
+std::string describe_what_if(const Result& result) {
   // A layer also brings values that nothing here uses, and steps that are not shown.
   std::vector<std::string> shown = result.changed;
   std::erase_if(shown, [&](const std::string& name) {
     const InputResult* input = result.inputs.find(name);
     return input != nullptr ? !input->used : result.outputs.find(name) == nullptr;
   });
-  return wrapped("A what-if: " + listed(shown.empty() ? result.changed : shown) + " changed.");
+  return describe_what_if(shown.empty() ? result.changed : shown);
 }
 
 std::string render_result(const Result& result) {
   std::string text = wrapped(result.title);
-  text += render_what_if(result);
+  if (!result.changed.empty()) text += wrapped(describe_what_if(result));
+  if (!result.sentence.empty()) text += wrapped(result.sentence, "  ", "  ") + "\n";
   return text + render_outputs(result) + render_assumptions(result) + "\n" + render_footer(result) +
          render_indices(result);
 }

@@ -8,7 +8,11 @@ namespace giveortake {
 std::string render_result(const Result& result);
 
 /// The line that says what was changed; empty if nothing was.
-std::string render_what_if(const Result& result);
+std::string describe_what_if(const Result& result);
+std::string describe_what_if(const std::vector<std::string>& changed);
+
+/// As it was written, with its unit.
+std::string stated_value(const InputResult& input);
 
 /// A paragraph for a paper's methods section.
 std::string render_methods(const Result& result);

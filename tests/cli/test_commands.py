@@ -50,6 +50,31 @@ def test_as_of_takes_a_year():
     assert "takes a year" in call("run", "gpt-3", "--as-of", "20", status=2).stderr
 
 
+def test_check_prints_json_in_its_fixed_shape():
+    found = as_json("check", "deepseek-v3", "cost=$5.576M", *QUICK)
+    assert (found["output"], found["claim"], found["unit"], found["verdict"]) == (
+        "cost",
+        5576000,
+        "USD",
+        "consistent",
+    )
+    assert found["implied"]["price"]["value"] == pytest.approx(2)
+    assert as_json("robustness", "deepseek-v3", *QUICK)["verdicts"][0]["survives"]
+
+
+def test_a_comparison_is_stored_and_shown():
+    shown = call("compare", "llama-3.1", "deepseek-v3", "--shared", "price,pue", *QUICK, "-o", "r.h5").stdout
+    assert "As asked" in shown
+    assert call("show", "r.h5").stdout == shown
+
+
+def test_markdown_keeps_users_text_as_text():
+    mine = write("title = '<b>|[x](y)'\nextends = 'deepseek-v3'")
+    for command in ("run", "check", "robustness"):
+        assert call(command, mine, "--markdown", *QUICK).stdout.startswith(r"## \<b\>\|\[x\](y)")
+    assert "https://arxiv.org/abs/2412.19437" in call("compare", mine, "gpt-3", "--markdown", *QUICK).stdout
+
+
 def test_help_and_version():
     assert "giveortake run deepseek-v3" in call("--help").stdout
     assert call("--version").stdout.startswith("giveortake ")

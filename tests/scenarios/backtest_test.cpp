@@ -88,8 +88,7 @@ TEST_CASE("Estimated hours hold the disclosed ones, with each lab left out of th
   CHECK(widths[widths.size() / 2] <= 3);
 }
 
-TEST_CASE("Modelled energy holds the measured runs",
-          "[catalogue][backtest]") {
+TEST_CASE("Modelled energy holds the measured runs", "[catalogue][backtest]") {
   std::vector<std::string> misses;
   const auto judge = [&](const std::string& name, double truth, const OutputResult& modelled) {
     fmt::print("{:18} measured {:.0f} MWh, modelled {:.0f} to {:.0f}\n", name, truth, modelled.interval.low,

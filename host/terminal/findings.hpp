@@ -1,0 +1,12 @@
+#pragma once
+
+#include "host/results/findings.hpp"
+#include "host/terminal/page.hpp"
+
+namespace giveortake {
+
+// Warnings are not included.
+std::string render_check(const Check& check, Page::Form form);
+std::string render_robustness(const Robustness& robustness, Page::Form form);
+
+}  // namespace giveortake

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace giveortake {
+
+/// Headings, paragraphs and tables, for a terminal or as Markdown. Whatever is added stays plain text in both.
+class Page {
+ public:
+  enum class Form { kTerminal, kMarkdown };
+  using Row = std::vector<std::string>;
+
+  explicit Page(Form form) : form_(form) {}
+
+  void add_heading(const std::string& text);
+  /// An empty one is left out.
+  void add_paragraph(const std::string& text);
+  void add_item(const std::string& text);
+  /// Set apart, to be copied.
+  void add_quotation(const std::string& text);
+  /// The first row heads the columns.
+  void add_table(const std::vector<Row>& rows);
+
+  [[nodiscard]] bool is_markdown() const { return form_ == Form::kMarkdown; }
+  [[nodiscard]] const std::string& str() const { return text_; }
+
+ private:
+  void add_block(const std::string& block);
+
+  Form form_;
+  std::string text_;
+  bool after_heading_ = false;
+  bool in_list_ = false;
+};
+
+}  // namespace giveortake

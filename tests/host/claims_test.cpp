@@ -1,0 +1,199 @@
+#include <cmath>
+
+#include "host/claims/check.hpp"
+#include "host/claims/compare.hpp"
+#include "host/claims/robustness.hpp"
+#include "host/terminal/findings.hpp"
+#include "host/terminal/tables.hpp"
+#include "scenarios/text.hpp"
+#include "tests/support/backends.hpp"
+#include "tests/support/catch.hpp"
+
+using namespace giveortake;
+using namespace giveortake::testing;
+
+namespace {
+
+std::string bundled(const std::string& name) { return "extends = '" + name + "'"; }
+
+Check checked(const std::string& toml, const std::optional<std::string>& claim) {
+  Engine engine;
+  return check(prepare(request_for(toml, {{"samples", "1M"}})), claim, engine);
+}
+
+std::string screen(const Check& found) {
+  return replaced(replaced(render_check(found, Page::Form::kTerminal), "\n  ", "\n"), "\n", " ");
+}
+
+Result compared(const std::string& a, const std::string& b, const std::string& shared,
+                std::vector<std::string> set = {}) {
+  Engine engine;
+  return compare(
+      prepare_comparison(request_for(a, {{"samples", "1M"}, {"sensitivity", "none"}}, {{}, std::move(set)}),
+                         {"b.toml", b}, shared),
+      engine);
+}
+
+Robustness varied(const std::string& toml, const std::string& claim) {
+  Engine engine;
+  return robustness(prepare(request_for(toml, {{"samples", "1M"}})), claim, engine);
+}
+
+}  // namespace
+
+TEST_CASE("The headlines imply the assumptions that their arithmetic gives", "[host]") {
+  CHECK_THAT(checked(bundled("llama-3.1-405b"), "emissions=8,930 t").implied["intensity"].value,
+             WithinRel(8930 / (30.84 * 0.7), 1e-12));
+  CHECK_THAT(checked(bundled("llama-3.1"), "emissions=11 390 t").implied["intensity"].value,
+             WithinRel(11390 / (39.3 * 0.7), 1e-12));
+  CHECK_THAT(checked(bundled("deepseek-v3"), std::nullopt).implied["price"].value, WithinRel(2.0, 1e-12));
+  CHECK(checked(bundled("gpt-3"), std::nullopt).other_headlines.size() == 1);
+}
+
+TEST_CASE("A lab's figure is judged on its own terms, and not ranked on others", "[host]") {
+  const Check v3 = checked(bundled("deepseek-v3"),
+                           GENERATE("project_cost=5.6M", "project_cost=6 million", "project_cost=US$5.6m"));
+  CHECK(v3.output == "cost");
+  CHECK(v3.verdict == "consistent");
+  CHECK(std::isnan(v3.other_scopes.at(0).share_below));
+  CHECK_THAT(screen(v3), mentions("DeepSeek's figure of $5.576M, for this scope: final training run") &&
+                             mentions("nor can anything from $3.9M to $11M") && mentions("GPU-hours on trust") &&
+                             !mentions("verified"));
+}
+
+TEST_CASE("A figure that is no headline stays in the output that was named", "[host]") {
+  CHECK(checked(bundled("llama-3.1-405b"), "emissions=8930").output == "rated_emissions");
+  CHECK(checked(bundled("llama-3.1-405b"), "emissions=8500").output == "emissions");
+  CHECK(checked(bundled("deepseek-v3"), "project_cost=10M").output == "project_cost");
+  CHECK_THAT(screen(checked(bundled("deepseek-v3"), "cost=$20M")), mentions("The claim fits this scope"));
+}
+
+TEST_CASE("$50M is out of reach for the final run, and is placed in the whole project", "[host]") {
+  const Check found = checked(bundled("deepseek-v3"), "cost=$50M");
+  CHECK(found.verdict == "out of reach");
+  CHECK_THAT(found.implied["price"].value, WithinRel(50 / 2.788, 1e-12));
+  CHECK(found.other_scopes.at(0).verdict == "high");
+  CHECK_THAT(screen(found), mentions("Fewer than 1 in 1,000,000 samples") && mentions("$17.93/h"));
+}
+
+TEST_CASE("Verdicts follow the normal distribution's points", "[host]") {
+  const auto [claim, verdict, share] =
+      GENERATE(table<std::string, std::string, double>({{"-3.5", "out of reach", 0.000233},
+                                                        {"-2", "low", 0.02275},
+                                                        {"1", "consistent", 0.841345},
+                                                        {"2", "high", 0.97725}}));
+  const Check found = checked("[inputs]\nx = 'normal(0, 1)'\n[outputs]\ny = 'x'", "y=" + claim);
+  CHECK(found.verdict == verdict);
+  CHECK_THAT(found.share_below, WithinAbs(share, 5 * std::sqrt(share * (1 - share) / 1e6)));
+  CHECK_THAT(found.implied["x"].share_below, WithinAbs(share, 1e-6));
+}
+
+TEST_CASE("An input that cannot reach a claim, or reaches it twice, is reported so", "[host]") {
+  const Check found = checked(R"toml([inputs]
+twice = "normal(0, 3)"
+bounded = {value = "0.2 to 0.8", bounds = [0, 1]}
+jumps = "uniform(0, 1)"
+[outputs]
+y = "twice^2 + bounded + if(jumps > 0.9, 100, 0)"
+)toml",
+                              "y=4.5");
+  REQUIRE(found.implied["twice"].values.size() == 2);
+  CHECK_THAT(found.implied["twice"].values[0], WithinRel(-2.0, 1e-12));
+  CHECK_THAT(found.implied["twice"].values[1], WithinRel(2.0, 1e-12));
+  CHECK(std::isnan(found.implied["bounded"].value));
+  CHECK(std::isnan(found.implied["jumps"].value));
+  CHECK_THAT(screen(found), mentions("reaches the claim twice") && mentions("cannot reach the claim"));
+}
+
+TEST_CASE("Shrinkage matches its closed form, in ratio and in width", "[host]") {
+  const std::string toml =
+      "[inputs]\na = 'lognormal(mu=0, sigma=0.3)'\nb = 'lognormal(mu=1, sigma=0.4)'\n[outputs]\nproduct = 'a * "
+      "b'\nsum = 'log(a * b)'";
+  // Sigma falls from 0.5 to 0.3 with b pinned, and to 0.4 with a.
+  for (const char* claim : {"product=3", "sum=1"}) {
+    const std::vector<Question> questions = checked(toml, claim).questions;
+    REQUIRE(questions.size() == 2);
+    CHECK(questions[0].input == "b");
+    CHECK(questions[0].measure == (claim[0] == 'p' ? "ratio" : "width"));
+    CHECK_THAT(questions[0].shrinkage, WithinAbs(0.4, 0.004));
+    CHECK_THAT(questions[1].shrinkage, WithinAbs(0.2, 0.004));
+  }
+  CHECK_THAT(checked(toml, "product=3").questions[0].pinned, WithinRel(std::exp(2 * 1.644854 * 0.3), 0.005));
+}
+
+TEST_CASE("A claim that is wrong, or that a shell has cut, gets a clear message", "[host]") {
+  const auto row = GENERATE(table<std::string, std::string>({{"cost=.6M", "single quotes"},
+                                                             {"cost=0M", "single quotes"},
+                                                             {"cost=M", "single quotes"},
+                                                             {"cost=5 t", "is in t, but it has to be in USD"},
+                                                             {"emissions=$5M", "is in USD, but it has to be in t"},
+                                                             {"cots=5M", "did you mean 'cost'?"},
+                                                             {"5.6M", "'cost=5.6M'"},
+                                                             {"cost=1M to 2M", "not a single number"}}));
+  CHECK_THAT(refusal([&] { checked(bundled("deepseek-v3"), std::get<0>(row)); }), mentions(std::get<1>(row)));
+}
+
+TEST_CASE("A bare money figure that is far off brings up quoting", "[host]") {
+  CHECK_THAT(listed(checked(bundled("deepseek-r1"), "cost=94,000").warnings), mentions("single quotes"));
+  CHECK(checked(bundled("deepseek-r1"), "cost=$94,000").warnings.empty());
+}
+
+TEST_CASE("A shared price gives the ratio of the hours, and independent prices a wide interval", "[host]") {
+  const std::string llama = bundled("llama-3.1-405b");
+  const std::string v3 = bundled("deepseek-v3");
+  const double hours = 30.84 / 2.788;
+  CHECK_THAT(compared(llama, v3, "none", {"price=2"}).outputs["cost_ratio"].mean, WithinRel(hours, 1e-14));
+  CHECK_THAT(compared(llama, v3, "none", {"price=2", "a.price=4"}).outputs["cost_ratio"].mean,
+             WithinRel(2 * hours, 1e-14));
+
+  const Result shared = compared(llama, v3, "price", {"price=1.5 to 4"});
+  CHECK(shared.outputs["cost_ratio"].constant);
+  CHECK_THAT(shared.outputs["cost_ratio"].min, WithinRel(hours, 1e-14));
+  const Result apart = compared(llama, v3, "none", {"price=1.5 to 4"});
+  CHECK_THAT(apart.outputs["cost_ratio"].interval.high,
+             WithinRel(hours * std::pow(4 / 1.5, std::sqrt(0.5)), 0.005));
+  CHECK(apart.comparison->readings["like_for_like"].ratios["cost"].constant);
+  CHECK(apart.comparison->differences["intensity"].a == 414);
+  CHECK(apart.comparison->differences.find("gpu_power") == nullptr);
+  CHECK_THAT(render_comparison(apart, Page::Form::kTerminal),
+             mentions("Independent") && mentions("Like for like") && mentions("independent"));
+}
+
+TEST_CASE("The chance that A exceeds B holds for either sign, and across units", "[host]") {
+  const Result result = compared("[inputs]\nx = 'normal(1000, 1000) g'\n[outputs]\ny = 'x'",
+                                 "[inputs]\nx = 'normal(0, 1) kg'\n[outputs]\ny = 'x'", "none");
+  CHECK_THAT(result.comparison->readings["independent"].ratios["y"].chance_a_exceeds_b,
+             WithinAbs(0.760250, 0.002));  // Phi(1 / sqrt(2))
+  CHECK(result.comparison->readings["like_for_like"].ratios["y"].chance_a_exceeds_b == 1);
+  CHECK_THAT(refusal([] { compared(kIshigami, bundled("gpt-3"), "none"); }), mentions("no output in common"));
+  CHECK(compared(bundled("llama-3.1-8b"), bundled("llama-3.1-70b"), "all").outputs.find("market_emissions_ratio") ==
+        nullptr);
+}
+
+TEST_CASE("Other shapes keep the 90% range and change the tails", "[host]") {
+  const Robustness found = varied("[inputs]\nx = '1 to 100'\n[outputs]\ny = 'x'", "y=300");
+  const Envelope& y = found.outputs["y"];
+  for (const auto& [name, spread] : y.variants) {
+    CAPTURE(name);
+    CHECK_THAT(std::log10(spread.interval.low), WithinAbs(0, 0.015));
+    CHECK_THAT(std::log10(spread.interval.high), WithinAbs(2, 0.015));
+  }
+  // In decades from the median, each shape's 99% point over its 95% point.
+  const std::map<std::string, double> reach{{"uniform", 0.98 / 0.9},
+                                            {"triangular", (1 - std::sqrt(0.02)) / (1 - std::sqrt(0.1))},
+                                            {"normal", 2.326348 / 1.644854},
+                                            {"heavy-tailed", 4.540703 / 2.353363}};
+  for (const auto& [name, decades] : reach)
+    CHECK_THAT(std::log10(y.variants[name].quantiles["0.99"]) - 1, WithinRel(decades, 0.02));
+  CHECK(y.quantiles["0.99"].low == y.variants["uniform"].quantiles["0.99"]);
+  CHECK(y.quantiles["0.99"].high == y.variants["heavy-tailed"].quantiles["0.99"]);
+  CHECK(found.verdicts.at(0).verdict == "high");
+  CHECK(found.verdicts.at(0).variants["uniform"] == "out of reach");
+  CHECK(!found.verdicts.at(0).survives);
+}
+
+TEST_CASE("Inputs move together in the direction that widens the answer", "[host]") {
+  const Robustness found = varied("[inputs]\na = '1 to 4'\nb = '1 to 4'\n[outputs]\ny = 'a / b'", "y=1");
+  CHECK_THAT(found.outputs["y"].variants["in lockstep"].interval.high, WithinRel(4.0, 0.01));
+  CHECK(found.verdicts.at(0).survives);
+}
