@@ -22,7 +22,7 @@ run: all
 	@touch $@
 
 test: packages .venv/installed
-	@tools/install-packages test
+	@tools/install-packages test pages
 	cmake --preset tests
 	cmake --build build
 	ctest --test-dir build --output-on-failure --parallel 2

@@ -1,13 +1,15 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp analysis/*.cpp claims/*.cpp results/*.cpp terminal/*.cpp)
-add_library(giveortake_host STATIC ${sources})
+file(GLOB sources CONFIGURE_DEPENDS *.cpp analysis/*.cpp claims/*.cpp pages/*.cpp results/*.cpp terminal/*.cpp
+  workshop/*.cpp)
+embed_files(asset_files ${CMAKE_CURRENT_SOURCE_DIR}/pages/assets)
+add_library(giveortake_host STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/asset_files.cpp)
 target_link_libraries(giveortake_host
   PUBLIC giveortake_scenarios
   PRIVATE nlohmann_json::nlohmann_json hdf5::hdf5 hdf5::hdf5_hl)
 set_source_files_properties(run.cpp PROPERTIES COMPILE_DEFINITIONS GIVEORTAKE_VERSION="${PROJECT_VERSION}")
 
 # Apart from the program, so that the tests can link the same commands to the CPU harness.
-add_library(giveortake_cli OBJECT cli/commands.cpp cli/main.cpp)
-target_link_libraries(giveortake_cli PUBLIC giveortake_host PRIVATE CLI11::CLI11)
+add_library(giveortake_cli OBJECT cli/commands.cpp cli/main.cpp cli/server.cpp)
+target_link_libraries(giveortake_cli PUBLIC giveortake_host PRIVATE CLI11::CLI11 httplib::httplib)
 
 add_executable(giveortake)
 target_link_libraries(giveortake PRIVATE giveortake_cli giveortake_host giveortake_cuda)

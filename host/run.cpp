@@ -1,6 +1,7 @@
 #include "host/run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -79,6 +80,18 @@ Prepared prepare(Scenario scenario, const Request& request) {
       prepared.model,
       std::min(options.keep, options.samples.value_or(options.tolerance ? UINT64_MAX : Options::kDefaultSamples)));
   return prepared;
+}
+
+Settings settings_of(const Result& result) {
+  Settings settings{
+      {"samples", {std::to_string(result.samples)}},
+      {"seed", {std::to_string(result.seed)}},
+      {"sampler", {result.sampler}},
+      {"interval", {fmt::format("{}", result.interval)}},
+      {"scale", {result.scale}},
+      {"sensitivity", {result.analyses.empty() ? "none" : fmt::format("{}", fmt::join(result.analyses, ","))}}};
+  if (!result.analyses.empty()) settings["sensitivity_samples"] = {std::to_string(result.sensitivity_samples)};
+  return settings;
 }
 
 Result run(const Prepared& prepared, Engine& engine, const Observer& observer) {

@@ -32,6 +32,9 @@ Prepared prepare(const Request& request, const Resolver& resolver = Resolver());
 /// For a scenario that is resolved already, in place of the request's.
 Prepared prepare(Scenario scenario, const Request& request);
 
+/// The settings that, with its scenario, give a result again.
+Settings settings_of(const Result& result);
+
 struct Progress {
   const char* stage;
   double share;    // of that stage

@@ -1,10 +1,4 @@
-file(GLOB_RECURSE catalogue CONFIGURE_DEPENDS catalogue/*.toml)
-add_custom_command(
-  OUTPUT bundled_files.cpp
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/catalogue -DOUTPUT=bundled_files.cpp
-          -P ${PROJECT_SOURCE_DIR}/cmake/embed_catalogue.cmake
-  DEPENDS ${catalogue} ${PROJECT_SOURCE_DIR}/cmake/embed_catalogue.cmake)
-
+embed_files(bundled_files ${CMAKE_CURRENT_SOURCE_DIR}/catalogue)
 add_library(giveortake_scenarios STATIC
   catalogue.cpp csv.cpp dependence.cpp distribution_syntax.cpp formulas.cpp layers.cpp model.cpp numbers.cpp
   parts.cpp resolver.cpp scenario.cpp syntax.cpp table.cpp text.cpp toml_reader.cpp toml_writer.cpp units.cpp value.cpp

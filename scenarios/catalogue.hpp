@@ -7,13 +7,13 @@
 
 namespace giveortake {
 
-/// A TOML file under scenarios/catalogue/, built into the program.
+/// A file built into the program, as those under scenarios/catalogue/ are.
 struct BundledFile {
   std::string_view name;  // its path there, less ".toml"
   std::string_view text;
 };
 
-/// In order of name.
+/// The catalogue, in order of name.
 std::span<const BundledFile> bundled_files();
 
 struct CatalogueValue {

@@ -100,12 +100,13 @@ std::string listed(std::span<const std::string> items, std::string_view last_sep
   return list;
 }
 
-std::string quoted_text(std::string_view text) {
-  std::size_t kept = 80;
-  if (text.size() <= kept) return "'" + std::string(text) + "'";
-  while (kept > 0 && (text[kept] & 0xC0) == 0x80) --kept;  // not inside a character
-  return "'" + std::string(text.substr(0, kept)) + "...'";
+std::string shortened(std::string_view text, std::size_t kept) {
+  if (text.size() <= kept) return std::string(text);
+  while (kept > 0 && (text[kept] & 0xC0) == 0x80) --kept;
+  return std::string(text.substr(0, kept)) + "...";
 }
+
+std::string quoted_text(std::string_view text) { return "'" + shortened(text, 80) + "'"; }
 
 std::string closest(std::string_view word, std::span<const std::string> candidates) {
   constexpr std::size_t kLongestWord = 64;

@@ -24,6 +24,8 @@ std::vector<std::string> comma_separated(const std::string& text);
 
 /// "a, b and c".
 std::string listed(std::span<const std::string> items, std::string_view last_separator = " and ");
+/// Cut to about that many bytes, between characters, with "..." after.
+std::string shortened(std::string_view text, std::size_t kept);
 /// In single quotes, and shortened if it is long.
 std::string quoted_text(std::string_view text);
 

@@ -9,6 +9,8 @@
 #include "host/claims/check.hpp"
 #include "host/claims/compare.hpp"
 #include "host/claims/robustness.hpp"
+#include "host/cli/server.hpp"
+#include "host/pages/report.hpp"
 #include "host/results/json.hpp"
 #include "host/results/output_file.hpp"
 #include "host/results/result_file.hpp"
@@ -67,10 +69,20 @@ void print_result(const Result& result, const Arguments& arguments) {
   print_warnings(result.warnings);
 }
 
-Request request_from(const Arguments& arguments) {
-  Request request{Resolver().scenario(arguments.subject), arguments.changes};
+Settings settings_from(const Arguments& arguments) {
+  Settings settings;
   for (const auto& [option, text] : arguments.settings)
-    request.settings[replaced(option, "-", "_")] = {text, {"--" + option}};
+    settings[replaced(option, "-", "_")] = {text, {"--" + option}};
+  return settings;
+}
+
+void write(const OutputFile& file, std::span<const char> bytes) {
+  file.write(bytes);
+  fmt::print(stderr, "Wrote {}\n", printable(file.name()));
+}
+
+Request request_from(const Arguments& arguments) {
+  Request request{Resolver().scenario(arguments.subject), arguments.changes, settings_from(arguments)};
   if (arguments.draws == "") throw InputError("the file name is empty", "give a CSV or HDF5 file", {"--draws"});
   request.draws = arguments.draws.value_or("");
   request.keep_samples = arguments.output.has_value();
@@ -88,20 +100,30 @@ auto watched(Work work) {
   return found;
 }
 
+std::string page_for(const Result& result) {
+  return watched([&](Engine& engine, const Observer& observer) { return report_page(result, engine, observer); });
+}
+
 template <class Work>
 void deliver_result(const Arguments& arguments, const Scenario& scenario, Work work) {
   std::optional<OutputFile> file;
   if (arguments.output) file.emplace(*arguments.output, scenario.files_read);
+  std::optional<OutputFile> page;
+  if (arguments.report) page.emplace(*arguments.report, scenario.files_read);
+  if (file && page) file->require_apart_from(*page);
   const Result result = watched(work);
   // If either the file or the screen fails, the answer still reaches the other.
   try {
     if (file) file->write(to_hdf5(result));
+    if (page) page->write(page_for(result));
   } catch (const std::exception&) {
     print_result(result, arguments);
     throw;
   }
   print_result(result, arguments);
-  if (file) fmt::print(stderr, "Wrote {}\n", printable(*arguments.output));
+  for (const auto& name : {arguments.output, arguments.report}) {
+    if (name) fmt::print(stderr, "Wrote {}\n", printable(*name));
+  }
 }
 
 template <class Judge, class Render>
@@ -154,6 +176,33 @@ void print_command(const Arguments& arguments) {
 }
 
 void show_command(const Arguments& arguments) { print_result(read_result(arguments.subject), arguments); }
+
+void report_command(const Arguments& arguments) {
+  const Result result = read_result(arguments.subject);
+  const OutputFile file(*arguments.output, std::array{arguments.subject});
+  write(file, page_for(result));
+}
+
+void plot_command(const Arguments& arguments) {
+  const Result result = read_result(arguments.subject);
+  const OutputFile file(*arguments.output, std::array{arguments.subject});
+  const std::string name = arguments.chart_of.value_or(result.leading_output());
+  const Chart chart = require_chart(result, name, arguments.chart);
+  const std::string suffix = lowercase(std::filesystem::path(*arguments.output).extension().string());
+  if (suffix != ".svg" && suffix != ".csv")
+    throw InputError("a chart is written as .svg, or its data as .csv", "other programs can convert the SVG",
+                     {"-o"});
+  write(file, suffix == ".csv" ? chart.csv : chart.svg);
+}
+
+void serve_command(const Arguments& arguments) {
+  std::optional<Document> own;
+  if (!arguments.subject.empty())
+    own = {arguments.subject, write_toml(prepare(request_from(arguments)).model.scenario)};
+  Workshop workshop(own, settings_from(arguments));
+  serve(workshop, arguments.port,
+        [](const std::string& address) { print("The workshop is at " + address + " (Ctrl-C stops it)\n"); });
+}
 
 void devices_command(const Arguments& arguments) {
   std::vector<Device> devices{

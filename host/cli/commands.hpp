@@ -19,6 +19,10 @@ struct Arguments {
   std::map<std::string, std::string> settings;  // by option, as "sensitivity-samples"
   std::optional<std::string> draws;
   std::optional<std::string> output;
+  std::optional<std::string> report;
+  std::string chart = "distribution";
+  std::optional<std::string> chart_of;
+  int port = 8765;
   bool json = false;
   bool markdown = false;
   bool methods = false;
@@ -31,6 +35,9 @@ void robustness_command(const Arguments& arguments);
 void list_command(const Arguments& arguments);
 void print_command(const Arguments& arguments);
 void show_command(const Arguments& arguments);
+void report_command(const Arguments& arguments);
+void plot_command(const Arguments& arguments);
+void serve_command(const Arguments& arguments);
 void devices_command(const Arguments& arguments);
 
 /// Runs a command, prints any error, and returns the exit status.

@@ -100,22 +100,30 @@ void add_forms(CLI::App& command, Arguments& arguments) {
       ->group("Output");
 }
 
+void add_setting(CLI::App& command, Arguments& arguments, const Setting& setting) {
+  command
+      .add_option_function<std::string>(
+          std::string("--") + setting.name,
+          [&](const std::string& text) { arguments.settings[setting.name] = text; }, setting.meaning)
+      ->take_last()
+      ->type_name(setting.placeholder)
+      ->group(setting.group);
+}
+
 /// A command that gives no Result has no use for indices, kept samples or a file.
 void add_run_options(CLI::App& command, Arguments& arguments, bool gives_result) {
   for (const Setting& setting : kSettings) {
     if (!gives_result && (setting.group == std::string("Sensitivity") || setting.name == std::string("keep")))
       continue;
-    command
-        .add_option_function<std::string>(
-            std::string("--") + setting.name,
-            [&](const std::string& text) { arguments.settings[setting.name] = text; }, setting.meaning)
-        ->take_last()
-        ->type_name(setting.placeholder)
-        ->group(setting.group);
+    add_setting(command, arguments, setting);
   }
   if (gives_result)
     add_text(command, "-o,--output", "Also write the result to this HDF5 file", arguments.output)
         ->type_name("FILE.h5")
+        ->group("Output");
+  if (gives_result)
+    add_text(command, "--report", "Also write a page with charts", arguments.report)
+        ->type_name("PAGE.html")
         ->group("Output");
   add_forms(command, arguments);
 }
@@ -187,7 +195,27 @@ int dispatch(int argc, char** argv) {
   add_scenario_options(add("print", "A scenario fully resolved, as TOML that runs on its own", print_command),
                        arguments);
   CLI::App& show = add("show", "A stored result, printed as run printed it", show_command);
-  show.add_option("RESULT.h5", arguments.subject, "A file written by run -o")->required()->type_name("");
+  CLI::App& report =
+      add("report", "A stored result as one page with charts, which needs no network", report_command);
+  CLI::App& plot = add("plot", "One chart of a stored result, as SVG", plot_command);
+  for (CLI::App* command : {&show, &report, &plot})
+    command->add_option("RESULT.h5", arguments.subject, "A file written by run -o")->required()->type_name("");
+  add_text(report, "-o,--output", "The page to write", arguments.output)->required()->type_name("PAGE.html");
+  add_text(plot, "-o,--output", "The chart to write; a .csv gets its data", arguments.output)
+      ->required()
+      ->type_name("CHART.svg");
+  add_text(plot, "--chart", "distribution (default), exceedance, drivers or tornado", arguments.chart)
+      ->type_name("KIND");
+  add_text(plot, "--of", "The output; by default the one with a headline, or the first", arguments.chart_of)
+      ->type_name("OUTPUT");
+  CLI::App& serve = add("serve", "The workshop: drag the assumptions in a browser", serve_command);
+  serve.add_option("SCENARIO", arguments.subject, "Your own, to offer beside the published runs")->type_name("");
+  serve.add_option("--port", arguments.port, "On 127.0.0.1; 0 picks a free one (default 8765)")
+      ->check(CLI::Range(0, 65535).description(""))
+      ->type_name("N");
+  for (const Setting& setting : kSettings) {
+    if (setting.group == std::string("Processor")) add_setting(serve, arguments, setting);
+  }
   CLI::App& devices = add("devices", "The processors found, and why one cannot be used", devices_command);
   for (CLI::App* command : {&list, &devices}) command->add_flag("--json", arguments.json, "Print JSON instead");
   add_forms(show, arguments);

@@ -74,6 +74,12 @@ OutputFile::OutputFile(const std::string& path, std::span<const std::string> inp
   }
 }
 
+void OutputFile::require_apart_from(const OutputFile& other) const {
+  if (target_ == other.target_)
+    throw InputError(fmt::format("two outputs would both be written to '{}'", name_),
+                     "give each a name of its own");
+}
+
 void OutputFile::write(std::span<const char> bytes) const {
   try {
     TemporaryFile(target_).become(target_, bytes);

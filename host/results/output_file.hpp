@@ -13,6 +13,10 @@ class OutputFile {
   /// Throws InputError.
   OutputFile(const std::string& path, std::span<const std::string> inputs);
 
+  [[nodiscard]] const std::string& name() const { return name_; }
+  /// Throws InputError if both are one file.
+  void require_apart_from(const OutputFile& other) const;
+
   void write(std::span<const char> bytes) const;
 
  private:

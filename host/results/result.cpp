@@ -1,6 +1,7 @@
 #include "host/results/result.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace giveortake {
 
@@ -22,10 +23,11 @@ std::vector<std::string> Result::scopes_in_order() const {
 }
 
 std::string Result::leading_output() const {
-  return std::ranges::min_element(
-             outputs, {},
-             [](const auto& entry) { return std::pair(!entry.second.headline, entry.second.constant); })
-      ->first;
+  const auto rank = [&](const auto& entry) {
+    const bool is_one_side = comparison && entry.first.find('.') != std::string::npos;
+    return std::tuple(is_one_side, !entry.second.headline, entry.second.constant);
+  };
+  return std::ranges::min_element(outputs, {}, rank)->first;
 }
 
 }  // namespace giveortake

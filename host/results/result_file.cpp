@@ -87,6 +87,10 @@ void require_consistent(hid_t file, const Result& result) {
                       "use the original file, or run the scenario again");
   };
   if (result.outputs.empty()) throw altered("output");
+  for (const auto& [name, output] : result.outputs) {
+    if (output.histogram.counts.size() != Histogram::kBins || output.histogram.edges.size() != Histogram::kBins + 1)
+      throw altered("histogram_counts");
+  }
   if (hdf5::integer_attribute(file, "seed") != result.seed) throw altered("seed");
   if (hdf5::integer_attribute(file, "samples") != result.samples) throw altered("samples");
   for (const Variable& variable : variables_of(result)) {

@@ -87,18 +87,6 @@ void add_implied(const Check& check, Page& page) {
   if (check.implied.size() > kMostRows) page.add_paragraph("--json lists the others.");
 }
 
-void add_questions(const Check& check, Page& page) {
-  if (check.questions.empty()) return;
-  page.add_heading("What to ask, and how a typical answer would narrow the range");
-  const Amounts amounts(check.unit, check.median);
-  for (const Question& question : std::span(check.questions).first(std::min(check.questions.size(), kMostRows))) {
-    page.add_item(question.measure == "ratio" ? fmt::format("{} From a factor of {:.2f} to {:.2f}.",
-                                                            question.question, question.now, question.pinned)
-                                              : fmt::format("{} From {} wide to {}.", question.question,
-                                                            amounts(question.now, 2), amounts(question.pinned, 2)));
-  }
-}
-
 void add_check(const Check& check, Page& page) {
   page.add_heading(check.title);
   add_reading(check, page);
@@ -107,7 +95,7 @@ void add_check(const Check& check, Page& page) {
   page.add_quotation(check.sentence);
   add_other_scopes(check, page);
   add_implied(check, page);
-  add_questions(check, page);
+  add_questions(check.questions, check.unit, page);
   if (page.is_markdown()) add_sources(check.inputs, page);
 }
 
@@ -119,6 +107,18 @@ std::string span_of(const std::string& unit, Ends ends, Ends scale) {
 }
 
 }  // namespace
+
+void add_questions(std::span<const Question> questions, const std::string& unit, Page& page) {
+  if (questions.empty()) return;
+  page.add_heading("What to ask, and how a typical answer would narrow the range");
+  const Amounts amounts(unit, questions[0].now);
+  for (const Question& question : questions.first(std::min(questions.size(), kMostRows))) {
+    page.add_item(question.measure == "ratio" ? fmt::format("{} From a factor of {:.2f} to {:.2f}.",
+                                                            question.question, question.now, question.pinned)
+                                              : fmt::format("{} From {} wide to {}.", question.question,
+                                                            amounts(question.now, 2), amounts(question.pinned, 2)));
+  }
+}
 
 std::string render_check(const Check& check, Page::Form form) {
   Page page(form);

@@ -5,6 +5,8 @@
 
 namespace giveortake {
 
+void add_questions(std::span<const Question> questions, const std::string& unit, Page& page);
+
 // Warnings are not included.
 std::string render_check(const Check& check, Page::Form form);
 std::string render_robustness(const Robustness& robustness, Page::Form form);

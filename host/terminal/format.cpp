@@ -116,10 +116,10 @@ std::string Amounts::operator()(double value, int digits) const {
   return with_unit(rounded(value * factor_, digits));
 }
 
-std::string Amounts::exact(double value) const {
+std::string Amounts::exact(double value, int digits) const {
   const double size = std::abs(value * factor_);
   std::string number =
-      rounded(value * factor_, size >= 1e4 && size < 1e6 ? static_cast<int>(std::log10(size)) + 1 : 4);
+      rounded(value * factor_, size >= 1e3 && size < 1e6 ? static_cast<int>(std::log10(size)) + 1 : digits);
   if (number.find('.') != std::string::npos && number.find('e') == std::string::npos) {
     const std::size_t end = number.find_last_of("0123456789") + 1;
     const std::size_t last = number.find_last_not_of('0', end - 1);
@@ -146,6 +146,14 @@ std::string printable(std::string_view text) {
     }
     text.remove_prefix(std::max<std::size_t>(character.size(), 1));
   }
+  return safe;
+}
+
+std::string html_text(std::string_view text) {
+  std::string safe;
+  for (const char c : printable(text))
+    safe += std::string_view("&<>\"'").find(c) == std::string_view::npos ? std::string(1, c)
+                                                                         : fmt::format("&#{};", int{c});
   return safe;
 }
 

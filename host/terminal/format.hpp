@@ -25,8 +25,8 @@ class Amounts {
   static int digits_for(double low, double high);
 
   std::string operator()(double value, int digits) const;
-  /// For a value that is known exactly: four digits, and whole numbers below a million in full.
-  [[nodiscard]] std::string exact(double value) const;
+  /// For a value that is known exactly. From a thousand to a million, it is written in full.
+  [[nodiscard]] std::string exact(double value, int digits = 4) const;
   [[nodiscard]] std::string range(double low, double high, int digits) const;
 
  private:
@@ -38,6 +38,9 @@ class Amounts {
 
 /// Users' text on one line, with nothing in it that a terminal would obey.
 std::string printable(std::string_view text);
+
+/// Printable, and safe in an element or a quoted attribute of HTML or SVG.
+std::string html_text(std::string_view text);
 
 /// Breaks printable text at spaces. Every line ends in a newline; those after the first have `later` before them.
 std::string wrapped(std::string_view text, const std::string& first = {}, const std::string& later = {});

@@ -21,6 +21,15 @@ std::string markdown_row(const Page::Row& row, std::size_t columns) {
   return line + "\n";
 }
 
+std::string html_table(const std::vector<Page::Row>& rows) {
+  std::string html = R"(<div class="table" tabindex="0"><table>)";
+  for (const Page::Row& row : rows) {
+    html += "<tr>";
+    for (const std::string& cell : row) html += (&row == rows.data() ? "<th>" : "<td>") + html_text(cell);
+  }
+  return html + "</table></div>";
+}
+
 }  // namespace
 
 void Page::add_block(const std::string& block) {
@@ -30,16 +39,20 @@ void Page::add_block(const std::string& block) {
 }
 
 void Page::add_heading(const std::string& text) {
+  if (form_ == Form::kHtml) return add_block("<h3>" + html_text(text) + "</h3>");
   after_heading_ = false;
   add_block(is_markdown() ? (text_.empty() ? "## " : "### ") + escaped(text) + "\n" : wrapped(text));
   after_heading_ = true;
 }
 
 void Page::add_paragraph(const std::string& text) {
-  if (!text.empty()) add_block(is_markdown() ? escaped(text) + "\n" : wrapped(text));
+  if (text.empty()) return;
+  if (form_ == Form::kHtml) return add_block("<p>" + html_text(text) + "</p>");
+  add_block(is_markdown() ? escaped(text) + "\n" : wrapped(text));
 }
 
 void Page::add_item(const std::string& text) {
+  if (form_ == Form::kHtml) return add_block("<p class=\"item\">" + html_text(text) + "</p>");
   const std::string item = is_markdown() ? "- " + escaped(text) + "\n" : wrapped(text, "  - ", "    ");
   if (in_list_) {
     text_ += item;
@@ -50,10 +63,12 @@ void Page::add_item(const std::string& text) {
 }
 
 void Page::add_quotation(const std::string& text) {
+  if (form_ == Form::kHtml) return add_block("<blockquote>" + html_text(text) + "</blockquote>");
   add_block(is_markdown() ? "> " + escaped(text) + "\n" : wrapped(text, "  ", "  "));
 }
 
 void Page::add_table(const std::vector<Row>& rows) {
+  if (form_ == Form::kHtml) return add_block(html_table(rows));
   const std::size_t columns = rows[0].size();
   if (!is_markdown()) {
     Table table(std::string(columns, 'l'));

@@ -5,10 +5,11 @@
 
 namespace giveortake {
 
-/// Headings, paragraphs and tables, for a terminal or as Markdown. Whatever is added stays plain text in both.
+/// Headings, paragraphs and tables, for a terminal, or as Markdown or HTML. Whatever is added stays plain text in
+/// each.
 class Page {
  public:
-  enum class Form { kTerminal, kMarkdown };
+  enum class Form { kTerminal, kMarkdown, kHtml };
   using Row = std::vector<std::string>;
 
   explicit Page(Form form) : form_(form) {}

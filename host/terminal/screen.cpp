@@ -33,19 +33,6 @@ std::string bars(const Histogram& histogram) {
   return histogram.scale == "log" ? text + " (log)" : text;
 }
 
-std::string where_headline_falls(const Result& result, const OutputResult& output, const Amounts& amounts) {
-  const Headline& headline = *output.headline;
-  const std::string subject =
-      (headline.by.empty() ? "The headline " : headline.by + "'s ") + amounts.exact(headline.value);
-  if (output.constant) {
-    const double ratio = headline.value / output.mean;
-    if (headline.value == output.mean || std::abs(ratio - 1) < 0.005) return subject + " matches this.";
-    return fmt::format("{} is {} this.", subject, headline.value < output.mean ? "below" : "above");
-  }
-  return fmt::format("{} is higher than {}.", subject,
-                     share_of_samples(headline.share_below, result.samples - output.invalid));
-}
-
 void add_output(const Result& result, const std::string& name, const OutputResult& output, Table& table) {
   const std::string& label = output.label.empty() ? name : output.label;
   const double median = output.quantiles["0.5"];
@@ -67,7 +54,7 @@ void add_output(const Result& result, const std::string& name, const OutputResul
     table.add_row({label, published, amounts(median, digits),
                    amounts.range(output.interval.low, output.interval.high, digits), bars(output.histogram)});
   }
-  if (output.headline) note(where_headline_falls(result, output, amounts));
+  if (output.headline) note(where_headline_falls(result, output));
   if (output.invalid > 0)
     note(percentage(static_cast<double>(output.invalid) / static_cast<double>(result.samples)) +
          " of the samples are not finite and are left out.");
@@ -162,6 +149,20 @@ std::string render_footer(const Result& result) {
 }
 
 }  // namespace
+
+std::string where_headline_falls(const Result& result, const OutputResult& output) {
+  const Amounts amounts(output.unit, output.quantiles["0.5"]);
+  const Headline& headline = *output.headline;
+  const std::string subject =
+      (headline.by.empty() ? "The headline " : headline.by + "'s ") + amounts.exact(headline.value);
+  if (output.constant) {
+    const double ratio = headline.value / output.mean;
+    if (headline.value == output.mean || std::abs(ratio - 1) < 0.005) return subject + " matches this.";
+    return fmt::format("{} is {} this.", subject, headline.value < output.mean ? "below" : "above");
+  }
+  return fmt::format("{} is higher than {}.", subject,
+                     share_of_samples(headline.share_below, result.samples - output.invalid));
+}
 
 std::string stated_value(const InputResult& input) {
   const std::string& text = input.value.value_or("");

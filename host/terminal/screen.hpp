@@ -11,6 +11,9 @@ std::string render_result(const Result& result);
 std::string describe_what_if(const Result& result);
 std::string describe_what_if(const std::vector<std::string>& changed);
 
+/// For an output with a headline.
+std::string where_headline_falls(const Result& result, const OutputResult& output);
+
 /// As it was written, with its unit.
 std::string stated_value(const InputResult& input);
 

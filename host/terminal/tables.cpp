@@ -80,6 +80,12 @@ void add_differences(const Result& result, Page& page) {
 
 }  // namespace
 
+void add_comparison(const Result& result, Page& page) {
+  add_distributions(result, page);
+  add_readings(result, page);
+  add_differences(result, page);
+}
+
 void add_sources(const Named<InputResult>& inputs, Page& page) {
   Rows rows{{"input", "meaning", "value", "basis", "date", "source or reason"}};
   for (const auto& [name, input] : inputs) {
@@ -122,9 +128,7 @@ std::string render_comparison(const Result& result, Page::Form form) {
   page.add_heading(fmt::format("A: {}. B: {}.", result.comparison->a, result.comparison->b));
   page.add_paragraph(describe_what_if(result));
   if (!result.sentence.empty()) page.add_quotation(result.sentence);
-  add_distributions(result, page);
-  add_readings(result, page);
-  add_differences(result, page);
+  add_comparison(result, page);
   if (page.is_markdown()) add_sources(result.inputs, page);
   return page.str();
 }

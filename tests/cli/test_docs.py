@@ -22,7 +22,7 @@ def test_a_page_tells_the_truth(page):
             call("run", write(block), "--samples", "20k")
         if kind == "sh":
             for line in lines:
-                if line.startswith("giveortake "):
+                if line.startswith("giveortake ") and " serve" not in line:
                     call(*shlex.split(line, comments=True)[1:])
         if kind == "console":
             printed = on_any_processor(call(*shlex.split(lines[0])[2:]).stdout)

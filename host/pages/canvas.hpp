@@ -1,0 +1,59 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "host/results/result.hpp"
+
+namespace giveortake {
+
+/// Maps values to shares of a chart's width.
+class Axis {
+ public:
+  Axis(double low, double high, bool log);
+  double operator()(double value) const;
+  /// At most five round values, so that their labels fit on a phone.
+  [[nodiscard]] std::vector<double> ticks() const;
+  [[nodiscard]] bool is_log() const { return log_; }
+
+ private:
+  double low_;
+  double high_;
+  bool log_;
+};
+
+/// Draws SVG with x as a share of the width, and y in pixels.
+class Canvas {
+ public:
+  /// A fluid chart stretches to its page while its text keeps its size. A fixed one stands alone, under its title.
+  enum class Form { kFluid, kFixed };
+  /// Pages restyle each by its class. They differ in lightness too, so none relies on hue.
+  enum class Ink { kText, kMuted, kGrid, kMain, kPale, kAccent, kPaper };
+  enum class Anchor { kStart, kMiddle, kEnd };
+  struct Point {
+    double x;
+    double y;
+  };
+
+  explicit Canvas(Form form) : form_(form) {}
+
+  void bar(double from, double to, double y, double height, Ink ink);
+  void line(Point from, Point to, Ink ink, double thickness = 1);
+  void dot(Point at, Ink ink);
+  void area(const std::vector<Point>& outline, Ink ink);
+  void text(Point at, const std::string& words, Ink ink, Anchor anchor = Anchor::kStart);
+  /// Centred on the point, unless it would then run off an edge.
+  void label(Point at, const std::string& words, Ink ink);
+  /// Ticks with labels at y, and grid lines up to `top`.
+  void axis(const Axis& axis, const std::string& unit, double top, double y);
+
+  [[nodiscard]] std::string svg(double height, const std::string& title, const std::string& subtitle) const;
+
+ private:
+  [[nodiscard]] std::string across(double share) const;
+
+  Form form_;
+  std::string shapes_;
+};
+
+}  // namespace giveortake
