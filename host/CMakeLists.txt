@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp analysis/*.cpp claims/*.cpp pages/*.cpp results/*.cpp terminal/*.cpp
+file(GLOB sources CONFIGURE_DEPENDS *.cpp analysis/*.cpp batch/*.cpp claims/*.cpp pages/*.cpp results/*.cpp terminal/*.cpp
   workshop/*.cpp)
 embed_files(asset_files ${CMAKE_CURRENT_SOURCE_DIR}/pages/assets)
 add_library(giveortake_host STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/asset_files.cpp)
@@ -7,11 +7,12 @@ target_link_libraries(giveortake_host
   PRIVATE nlohmann_json::nlohmann_json hdf5::hdf5 hdf5::hdf5_hl)
 set_source_files_properties(run.cpp PROPERTIES COMPILE_DEFINITIONS GIVEORTAKE_VERSION="${PROJECT_VERSION}")
 
-# Apart from the program, so that the tests can link the same commands to the CPU harness.
-add_library(giveortake_cli OBJECT cli/commands.cpp cli/main.cpp cli/server.cpp)
+# Apart from the program, so that the Python package can offer the same commands.
+add_library(giveortake_cli OBJECT cli/batch_commands.cpp cli/console.cpp cli/dispatch.cpp cli/run_commands.cpp
+  cli/server.cpp cli/view_commands.cpp)
 target_link_libraries(giveortake_cli PUBLIC giveortake_host PRIVATE CLI11::CLI11 httplib::httplib)
 
-add_executable(giveortake)
+add_executable(giveortake cli/main.cpp)
 target_link_libraries(giveortake PRIVATE giveortake_cli giveortake_host giveortake_cuda)
 set_target_properties(giveortake PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

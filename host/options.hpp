@@ -10,6 +10,8 @@
 
 namespace giveortake {
 
+class Relay;
+
 enum class Sampler { kRandom, kSobol };
 
 struct Analyses {
@@ -43,6 +45,10 @@ struct Options {
   DeviceChoice device;
   bool draw_on_host = false;
   unsigned threads = 0;  // every allowed core
+
+  // No user sets these.
+  Relay* relay = nullptr;
+  double work_factor = 1;  // the process's work over this run's, for choosing a device
 };
 
 /// Options as text, by their keys under [run].

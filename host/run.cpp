@@ -9,6 +9,7 @@
 
 #include "host/analysis/point_values.hpp"
 #include "host/analysis/propagation.hpp"
+#include "host/analysis/relay.hpp"
 #include "host/analysis/sensitivity.hpp"
 #include "host/results/draws_file.hpp"
 #include "host/terminal/sentence.hpp"
@@ -21,11 +22,11 @@ void require_room_to_keep(const Model& model, std::uint64_t samples) {
   std::size_t columns = model.outputs.size();
   for (const Source& source : model.sources) columns += source.inputs.size();
   const double needed = kCopies * static_cast<double>(samples) * static_cast<double>(columns * sizeof(double));
-  const double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  if (needed <= 0.8 * memory) return;
+  const double memory = usable_memory();
+  if (needed <= memory) return;
   throw InputError(
-      fmt::format("keeping {} samples of {} quantities needs {:.3g} GB of memory, and there is {:.3g} GB", samples,
-                  columns, needed / 1e9, memory / 1e9),
+      fmt::format("keeping {} samples of {} quantities needs {:.3g} GB of memory, and {:.3g} GB can be used",
+                  samples, columns, needed / 1e9, memory / 1e9),
       "keep fewer; the statistics use every sample whether or not it is kept", {"--keep"});
 }
 
@@ -49,6 +50,10 @@ void record_settings(const Study& study, Analyses analyses, Result& result) {
 
 const char* version() { return GIVEORTAKE_VERSION; }
 
+double usable_memory() {
+  return 0.8 * static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+}
+
 Prepared prepare(const Request& request, const Resolver& resolver) {
   return prepare(resolve(request.scenario, request.changes, resolver), request);
 }
@@ -59,10 +64,12 @@ Prepared prepare(Scenario scenario, const Request& request) {
   apply_settings(request.settings, options);
   if (!request.keep_samples) options.keep = 0;
 
-  std::shared_ptr<const Draws> draws;
+  std::shared_ptr<const Draws> draws = request.draws_in_memory;
   if (!request.draws.empty()) {
     draws = std::make_shared<Draws>(read_draws(request.draws, scenario, scenario.warnings));
     scenario.files_read.push_back(request.draws);
+  }
+  if (draws) {
     if (!request.settings.contains("samples"))
       options.samples = std::min<std::uint64_t>(options.samples.value_or(UINT64_MAX), draws->rows());
     if (options.samples > draws->rows()) {
@@ -74,7 +81,7 @@ Prepared prepare(Scenario scenario, const Request& request) {
   Prepared prepared{check_scenario(std::move(scenario), draws), options};
   const auto is_used_column = [](const Input& input) { return input.column && input.used; };
   if (draws && std::ranges::none_of(prepared.model.inputs, is_used_column)) {
-    throw InputError("its columns affect no output", "supply inputs that the outputs use", {request.draws});
+    throw InputError("its columns affect no output", "supply inputs that the outputs use", {draws->origin});
   }
   require_room_to_keep(
       prepared.model,
@@ -92,6 +99,23 @@ Settings settings_of(const Result& result) {
       {"sensitivity", {result.analyses.empty() ? "none" : fmt::format("{}", fmt::join(result.analyses, ","))}}};
   if (!result.analyses.empty()) settings["sensitivity_samples"] = {std::to_string(result.sensitivity_samples)};
   return settings;
+}
+
+Prepared prepare_again(const Result& result, const Settings& settings) {
+  Request request{{"the stored scenario", result.scenario}, {}, settings, {}, settings.contains("keep")};
+  request.settings.merge(settings_of(result));
+  if (!result.drawn.empty()) {
+    const std::string origin = result.inputs[result.drawn[0]].value.value_or("");
+    Draws draws{origin.substr(std::min(origin.size(), kDrawnFrom.size()))};
+    for (const std::string& name : result.drawn) draws.columns.push_back({name, result.draws[name]});
+    request.draws_in_memory = std::make_shared<Draws>(std::move(draws));
+  }
+  Scenario scenario = resolve(request.scenario, {}, Resolver(Resolver::Reach::kNothing));
+  scenario.run.clear();  // the result says what was really used, a tolerance's final count included
+  Prepared prepared = prepare(std::move(scenario), request);
+  prepared.model.scenario.changed = result.changed;
+  prepared.model.warnings = result.warnings;
+  return prepared;
 }
 
 Result run(const Prepared& prepared, Engine& engine, const Observer& observer) {
@@ -114,8 +138,10 @@ Result run(const Prepared& prepared, Engine& engine, const Observer& observer) {
   // A normal output reaches a tolerance t at about 0.4 / t^2 samples.
   const double samples =
       std::min(static_cast<double>(propagation.most_samples()), std::pow(options.tolerance.value_or(0), -2));
-  study.backend = &engine.choose(options, propagation.cost(), samples + sensitivity_work(model, options, analyses));
+  study.backend = &engine.choose(options, propagation.cost(),
+                                 options.work_factor * (samples + sensitivity_work(model, options, analyses)));
   record_settings(study, analyses, result);
+  if (options.relay != nullptr) options.relay->begin(result, plans);
 
   propagation.run(stage(options.tolerance ? "sampling, up to the cap" : "sampling", propagation.most_samples()),
                   result);

@@ -19,6 +19,7 @@ struct Request {
   Settings settings;  // over those of the scenario's [run] table
   std::string draws;  // a path, or empty
   bool keep_samples = false;
+  std::shared_ptr<const Draws> draws_in_memory;
 };
 
 /// A request that has passed every check that needs no sampling.
@@ -34,6 +35,11 @@ Prepared prepare(Scenario scenario, const Request& request);
 
 /// The settings that, with its scenario, give a result again.
 Settings settings_of(const Result& result);
+/// From the result alone, reading no file, with `settings` over its own.
+Prepared prepare_again(const Result& result, const Settings& settings = {});
+
+/// In bytes.
+double usable_memory();
 
 struct Progress {
   const char* stage;

@@ -254,6 +254,7 @@ class Stack {
       for (const KeySpelling& spelling : key_spellings()) {
         if (spelling.for_inputs != spelling.for_outputs) old.fields.erase(spelling.key);
       }
+      old.fields.erase(Key::kOptional);
       old.fields.erase(Key::kLow);
       old.fields.erase(Key::kHigh);
     }

@@ -53,6 +53,9 @@ Input check_input(const Quantity& quantity, const Unit& unit, Model& model) {
   for (std::size_t column = 0; model.draws && column < model.draws->columns.size(); ++column) {
     if (model.draws->columns[column].input != quantity.name) continue;
     const std::vector<double>& values = model.draws->columns[column].values;
+    if (values.empty() || values.size() != model.draws->rows())
+      throw InputError("the columns are empty, or differ in length", "give every input one value a draw",
+                       {model.draws->origin});
     const auto outside =
         std::ranges::find_if_not(values, [&](double value) { return input.bounds.contains(value); });
     if (outside != values.end())
@@ -101,18 +104,20 @@ Output check_output(const Quantity& quantity, const Formulas::Compiled& compiled
 
 bool is_unset(const Input& input) { return !input.constant && !input.is_uncertain(); }
 
-/// Leaves out each output that needs an optional input which has no value.
+/// Leaves out each output that needs an input which has no value, if either of them is optional.
 void drop_unavailable_outputs(Model& model) {
-  std::vector<bool> unavailable(model.graph.size());
+  const auto is_optional = [](const Quantity& quantity) { return quantity.text(Key::kOptional) == "true"; };
+  enum Lack : std::uint8_t { kNothing, kRequiredInput, kOptionalInput };
+  std::vector<Lack> lacks(model.graph.size());
   for (NodeId id = 0; id < model.graph.size(); ++id) {
     const Node& node = model.graph[id];
-    const Input* input = node.op == Op::kInput ? &model.inputs[node.payload] : nullptr;
-    unavailable[id] =
-        input != nullptr
-            ? is_unset(*input) && input->declared.text(Key::kOptional) == "true"
-            : std::ranges::any_of(node.used(), [&](NodeId operand) -> bool { return unavailable[operand]; });
+    if (node.op == Op::kInput && is_unset(model.inputs[node.payload]))
+      lacks[id] = is_optional(model.inputs[node.payload].declared) ? kOptionalInput : kRequiredInput;
+    for (const NodeId operand : node.used()) lacks[id] = std::max(lacks[id], lacks[operand]);
   }
-  std::erase_if(model.outputs, [&](const Output& output) -> bool { return unavailable[output.node]; });
+  std::erase_if(model.outputs, [&](const Output& output) {
+    return lacks[output.node] >= (is_optional(output.declared) ? kRequiredInput : kOptionalInput);
+  });
 }
 
 void require_complete(const Model& model) {

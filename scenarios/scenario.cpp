@@ -14,7 +14,7 @@ std::span<const KeySpelling> key_spellings() {
       {"formula", kFormula, Type::kNumberOrText, false, true},
       {"unit", kUnit, Type::kText, true, true},
       {"published", kPublished, Type::kNumberOrText, true, false},
-      {"optional", kOptional, Type::kFlag, true, false},
+      {"optional", kOptional, Type::kFlag, true, true},
       {"fallback", kFallback, Type::kFlag, true, true},
       {"shared_as", kSharedAs, Type::kText, true, false},
       {"report", kReport, Type::kFlag, false, true},

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "scenarios/resolver.hpp"
+#include "scenarios/csv.hpp"
 #include "scenarios/units.hpp"
 
 namespace giveortake {
@@ -17,6 +17,9 @@ struct WantedColumn {
   /// Converts numbers that stood under `header`. Throws InputError if its unit is of another kind.
   void convert(std::string_view header, std::vector<double>& values) const;
 };
+
+/// An exact header wins over one that only matches. Throws InputError if there are two.
+std::optional<std::size_t> position_of(const CsvReader& reader, const WantedColumn& wanted);
 
 /// The numbers in one column, or in the only one if `name` is empty. Blank and N/A cells are left out, with a
 /// warning. Throws InputError rather than guess at a number.

@@ -13,7 +13,6 @@ using namespace fused;
 
 constexpr int kBlock = 256;
 
-// NOLINTBEGIN(portability-simd-intrinsics): the point is to be as quick as this one processor allows
 #ifdef __AVX512F__
 constexpr int kLanes = 8;
 using Words = __m512i;
@@ -95,8 +94,6 @@ void draw(const Table& table, const uint32_t* bits, double* out) {
   }
   for (int i = 0; i < kBlock; i += kLanes) *(Doubles*)(out + i) = horner(table, rows + i, *(Doubles*)(out + i));
 }
-
-// NOLINTEND(portability-simd-intrinsics)
 
 int main(int argc, char** argv) {
   const auto blocks = static_cast<int64_t>(argc > 1 ? std::atof(argv[1]) : 2e8) / kBlock;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/analysis/relay.hpp"
 #include "kernels/sobol_points.hpp"
 
 namespace giveortake {
@@ -58,7 +59,9 @@ Job Experiment::backend_job(const Layout& layout) const {
 }
 
 Tally Experiment::run(const Layout& layout, const Control& control) const {
-  return backend_.run(backend_job(layout), control);
+  Relay* relay = design_.study.options.relay;
+  return relay != nullptr ? relay->run(backend_, backend_job(layout), control)
+                          : backend_.run(backend_job(layout), control);
 }
 
 std::vector<std::vector<double>> Experiment::collect(const Control& control) const {

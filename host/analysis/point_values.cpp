@@ -34,7 +34,7 @@ InputResult describe_input(const Model& model, const Input& input, Ends levels) 
       .median = input_quantile(model, input, 0.5),
       .interval = {input_quantile(model, input, levels.low), input_quantile(model, input, levels.high)}};
   if (input.column) {
-    result.value = "draws from " + model.draws->origin;
+    result.value = std::string(kDrawnFrom) + model.draws->origin;
   } else if (declared.find(Key::kValue) != nullptr) {
     result.value = declared.text(Key::kValue);
     if (declared.find(Key::kBasis) != nullptr) result.basis = declared.text(Key::kBasis);

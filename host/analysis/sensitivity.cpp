@@ -80,13 +80,21 @@ void analyse_sensitivity(const Study& study, std::span<const OutputPlan> plans, 
                          const Control& control, Result& result) {
   std::vector<Target> targets;
   std::vector<Sensitivity> found;
+  std::vector<bool> wanted;
   for (std::size_t number = 0; number < result.outputs.size(); ++number) {
     OutputResult& output = result.outputs.at(number).second;
     output.sensitivity_reason = obstacle(output, analyses);
-    if (!output.sensitivity_reason.empty()) continue;
-    const bool log = study.options.log_scale && output.min > 0;
-    targets.push_back({number, log, log ? plans[number].log_centring : plans[number].tally.centring});
-    found.push_back({log ? "log" : "linear"});
+    const auto add = [&](bool log) {
+      const bool is_wanted =
+          output.sensitivity_reason.empty() && log == (study.options.log_scale && output.min > 0);
+      // A shard sees only its own samples, so it prepares for whatever the whole may want.
+      if (!is_wanted && (study.options.relay == nullptr || (!analyses.sobol && !analyses.shapley))) return;
+      targets.push_back({number, log, log ? plans[number].log_centring : plans[number].tally.centring});
+      found.push_back({log ? "log" : "linear"});
+      wanted.push_back(is_wanted);
+    };
+    add(false);
+    if (study.options.log_scale) add(true);
   }
   if (targets.empty()) return;
 
@@ -99,10 +107,12 @@ void analyse_sensitivity(const Study& study, std::span<const OutputPlan> plans, 
       estimate_sobol_indices(study, targets, sampling, analyses.pairs, control.part(0, sobol_share), found);
     if (analyses.shapley) estimate_shapley_effects(study, targets, sampling, control.part(sobol_share, 1), found);
   } catch (const InputError& too_large) {
-    failure = too_large.what();  // the distributions are still worth having
+    if (!too_large.place().origin.empty()) throw;  // a fault in a shard
+    failure = too_large.what();                    // the distributions are still worth having
   }
 
   for (std::size_t t = 0; t < targets.size(); ++t) {
+    if (!wanted[t]) continue;
     auto& [name, output] = result.outputs.at(targets[t].output);
     if (failure.empty() && is_defined(found[t])) {
       add_unused_inputs(study.model, analyses, found[t]);

@@ -139,8 +139,7 @@ std::string assumptions_html(const Result& result) {
 std::string questions_html(const Result& result, Engine& engine, const Observer& observer) {
   const std::string name = result.leading_output();
   if (result.outputs[name].constant || !result.drawn.empty()) return "";
-  const Request request{{"the stored scenario", result.scenario}, {}, settings_of(result)};
-  const Prepared prepared = prepare(request, Resolver(Resolver::Reach::kNothing));
+  const Prepared prepared = prepare_again(result);
   const auto output = std::ranges::find(prepared.model.outputs, name, &Output::name);
   if (output == prepared.model.outputs.end()) return "";
   Page page(Page::Form::kHtml);

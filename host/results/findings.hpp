@@ -1,4 +1,4 @@
-// Plain data: what `check` and `robustness` found.
+// Plain data: what `check`, `robustness` and `verify` found.
 #pragma once
 
 #include "host/results/result.hpp"
@@ -96,6 +96,17 @@ struct Robustness {
   std::vector<Survival> verdicts;
   std::vector<std::string> changed;
   std::vector<std::string> warnings;
+};
+
+struct Verification {
+  bool agrees = true;
+  /// As a share of the largest of the figure and its output's mean and deviation; absolute for an index.
+  double tolerance = 1e-9;
+  double largest_difference = 0;
+  std::uint64_t figures = 0;
+  std::vector<std::string> differences;  // the first few
+  std::string stored_on;
+  std::string run_on;
 };
 
 }  // namespace giveortake

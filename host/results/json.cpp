@@ -86,6 +86,19 @@ void fields(Is<Robustness> auto& record, auto visit) {
   FIELD(title); FIELD(samples); FIELD(seed); FIELD(level); FIELD(focus); FIELD(outputs); FIELD(verdicts);
   FIELD(changed); FIELD(warnings);
 }
+void fields(Is<Verification> auto& record, auto visit) {
+  FIELD(agrees); FIELD(tolerance); FIELD(largest_difference); FIELD(figures); FIELD(differences); FIELD(stored_on);
+  FIELD(run_on);
+}
+void fields(Is<Share> auto& record, auto visit) { FIELD(number); FIELD(count); }
+void fields(Is<Shard> auto& record, auto visit) { FIELD(share); FIELD(start); FIELD(keep); FIELD(plans); }
+void fields(Is<BatchRow> auto& record, auto visit) {
+  FIELD(name); FIELD(line); FIELD(carried); FIELD(with); FIELD(set); FIELD(fell_back); FIELD(ignored);
+  FIELD(price_date); FIELD(error); FIELD(result);
+}
+void fields(Is<Batch> auto& record, auto visit) {
+  FIELD(title); FIELD(table); FIELD(unused_columns); FIELD(share); FIELD(identity); FIELD(rows);
+}
 // clang-format on
 
 #undef FIELD
@@ -151,7 +164,9 @@ void decode(const Json& json, T& value) {
   }
 }
 
-std::string dump(const Json& json) { return json.dump(2, ' ', true, Json::error_handler_t::replace); }
+std::string dump(const Json& json, int indent = 2) {
+  return json.dump(indent, ' ', true, Json::error_handler_t::replace);
+}
 
 }  // namespace
 
@@ -163,16 +178,45 @@ std::string to_json(const std::vector<CatalogueEntry>& entries) { return dump({{
 
 std::string to_json(const std::vector<Device>& devices) { return dump({{"devices", encode(devices)}}); }
 
-Result result_from_json(const std::string& text) {
+std::string to_json(const Verification& verification) { return dump(encode(verification)); }
+std::string to_json(const Share& share) { return dump({{"share", encode(share)}}); }
+
+std::string to_json(const Batch& batch) {
+  Json json = encode(batch);
+  json.erase("identity");
+  for (Json& row : json["rows"]) {
+    Json result = std::move(row["result"]);
+    row.erase("result");
+    if (row["error"].get_ref<const std::string&>().empty()) row.erase("error");
+    if (result.is_null()) continue;
+    for (const char* key : {"samples", "seed", "warnings", "inputs", "outputs"}) row[key] = std::move(result[key]);
+  }
+  return dump(json);
+}
+
+template <class Record>
+std::string to_compact_json(const Record& record) {
+  return dump(encode(record), -1);
+}
+
+template <class Record>
+Record from_json(const std::string& text) {
   constexpr int kDeepest = 16;
   const auto shallow = [](int depth, Json::parse_event_t, Json&) { return depth <= kDeepest; };
   try {
-    Result result;
-    decode(Json::parse(text, shallow), result);
-    return result;
+    Record record;
+    decode(Json::parse(text, shallow), record);
+    return record;
   } catch (const Json::exception&) {
     throw InputError("its summary is damaged", "run the scenario again");
   }
 }
+
+template std::string to_compact_json(const Result&);
+template Result from_json(const std::string&);
+template std::string to_compact_json(const Batch&);
+template Batch from_json(const std::string&);
+template std::string to_compact_json(const Shard&);
+template Shard from_json(const std::string&);
 
 }  // namespace giveortake

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "host/results/batch.hpp"
 #include "host/results/findings.hpp"
 #include "scenarios/catalogue.hpp"
 
@@ -20,7 +21,15 @@ std::string to_json(const Robustness& robustness);
 std::string to_json(const std::vector<CatalogueEntry>& entries);
 std::string to_json(const std::vector<Device>& devices);
 
-/// Throws InputError if the text is not a result.
-Result result_from_json(const std::string& text);
+std::string to_json(const Verification& verification);
+std::string to_json(const Share& share);
+/// Each row has its result's outputs, or its error.
+std::string to_json(const Batch& batch);
+
+// Whole, on one line, and back, for a Result, a Batch or a Shard. What is not such a record throws InputError.
+template <class Record>
+std::string to_compact_json(const Record& record);
+template <class Record>
+Record from_json(const std::string& text);
 
 }  // namespace giveortake

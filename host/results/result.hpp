@@ -99,6 +99,9 @@ struct OutputResult {
   Histogram histogram;
 };
 
+/// How the `value` of an input that came from the user's draws begins.
+inline constexpr std::string_view kDrawnFrom = "draws from ";
+
 struct InputResult {
   std::optional<std::string> value;  // as written
   std::string unit;

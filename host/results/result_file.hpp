@@ -1,15 +1,37 @@
 #pragma once
 
-#include "host/results/result.hpp"
+#include <variant>
+
+#include "distributions/input_error.hpp"
+#include "host/results/batch.hpp"
 
 namespace giveortake {
 
 inline constexpr std::uint64_t kFormatVersion = 1;
 
-/// The bytes of the HDF5 file.
-std::vector<char> to_hdf5(const Result& result);
+/// A file of ours that was changed after it was written.
+class Altered : public InputError {
+ public:
+  using InputError::InputError;
+  static Altered in(const std::string& how) {
+    return Altered("the file has been altered: " + how, "use the original file, or run the scenario again");
+  }
+};
 
-/// Everything but the kept samples and the draws. Throws InputError if the file is foreign, damaged or newer.
+// The bytes of the HDF5 file.
+std::vector<char> to_hdf5(const Result& result);
+std::vector<char> to_hdf5(const Batch& batch);
+std::vector<char> to_hdf5(const Shard& shard);
+
+using Stored = std::variant<Result, Batch, Shard>;
+
+/// Throws InputError if the file is foreign, damaged, altered or newer.
+Stored read_stored(const std::string& path);
+
+/// Refuses a batch or a shard too, saying what to do with it.
 Result read_result(const std::string& path);
+
+/// For a shard that was given where its whole is needed.
+InputError only_a_shard(const std::string& path, Share share);
 
 }  // namespace giveortake

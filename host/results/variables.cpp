@@ -158,6 +158,16 @@ class Tables {
 
 }  // namespace
 
-std::vector<Variable> variables_of(const Result& result) { return Tables(result).build(); }
+std::vector<Variable> variables_of(const Result& result) {
+  const auto is_whole = [](const auto& entry) {
+    const OutputResult& output = entry.second;
+    return output.histogram.counts.size() == Histogram::kBins &&
+           output.histogram.edges.size() == Histogram::kBins + 1 &&
+           output.quantiles.size() == kQuantileLevels.size();
+  };
+  if (result.outputs.empty() || !std::ranges::all_of(result.outputs, is_whole))
+    throw std::out_of_range("the result is not whole");
+  return Tables(result).build();
+}
 
 }  // namespace giveortake

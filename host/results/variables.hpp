@@ -1,7 +1,7 @@
 #pragma once
 
+#include "host/results/batch.hpp"
 #include "host/results/hdf5.hpp"
-#include "host/results/result.hpp"
 
 namespace giveortake {
 
@@ -17,5 +17,6 @@ struct Variable {
 
 /// The result as labelled arrays, coordinates first. docs/results.md describes each.
 std::vector<Variable> variables_of(const Result& result);
+std::vector<Variable> variables_of(const Batch& batch);
 
 }  // namespace giveortake

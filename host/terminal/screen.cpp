@@ -167,7 +167,7 @@ std::string where_headline_falls(const Result& result, const OutputResult& outpu
 std::string stated_value(const InputResult& input) {
   const std::string& text = input.value.value_or("");
   const bool needs_unit =
-      !input.unit.empty() && !text.starts_with("draws from ") && Value(text).leans_on(Unit::parse(input.unit));
+      !input.unit.empty() && !text.starts_with(kDrawnFrom) && Value(text).leans_on(Unit::parse(input.unit));
   return needs_unit ? text + " " + input.unit : text;
 }
 

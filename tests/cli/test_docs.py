@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 
 import pytest
 from conftest import ROOT, call, write
@@ -16,6 +17,7 @@ def on_any_processor(text):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_page_tells_the_truth(page):
     text = page.read_text()
+    shutil.copytree(ROOT / "examples", ".", dirs_exist_ok=True)
     for kind, block in re.findall(r"^```(\w+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
         lines = block.splitlines()
         if kind == "toml":

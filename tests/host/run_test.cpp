@@ -54,7 +54,7 @@ TEST_CASE("One seed gives identical figures on any number of threads", "[host]")
   }
   flags["seed"] = "2";
   CHECK(run_toml("extends = 'deepseek-v3'", flags).outputs["cost"].mean !=
-        result_from_json(expected).outputs["cost"].mean);
+        from_json<Result>(expected).outputs["cost"].mean);
 }
 
 TEST_CASE("Changing one input leaves the others' draws alone", "[host]") {

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "host/batch/journal.hpp"
+#include "host/batch/rows.hpp"
+#include "host/run.hpp"
+
+namespace giveortake {
+
+/// A table that has been read, and the request that each of its rows changes.
+struct PreparedBatch {
+  Request request;
+  TableOfRuns table;
+  Batch batch;  // with no rows yet
+  std::vector<std::string> files_read;
+};
+
+/// With a share, it keeps every `count`-th row. Throws InputError.
+PreparedBatch prepare_batch(const Request& request, const Document& table, const TableOptions& options,
+                            std::optional<Share> share = {});
+
+/// Reads and checks every row, but runs none.
+Batch rehearse_batch(const PreparedBatch& prepared);
+
+/// A row that cannot run gets an error, and the rest go on.
+Batch run_batch(const PreparedBatch& prepared, Engine& engine, const Observer& observer = {},
+                Journal* journal = nullptr);
+
+}  // namespace giveortake

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdio>
+#include <map>
+#include <memory>
+
+#include "host/results/result.hpp"
+
+namespace giveortake {
+
+/// Finished rows, a line each, written as they finish. Each is filed under a checksum of all that it depends on, so
+/// a row is taken up again only if nothing about it has changed. A torn line is ignored.
+class Journal {
+ public:
+  /// Throws InputError if the file cannot be written, or another batch is writing it.
+  Journal(std::string path, bool resume);
+
+  [[nodiscard]] std::optional<Result> find(std::uint64_t key) const;
+  void add(std::uint64_t key, const Result& result);
+  /// Once the batch is safely written.
+  void discard();
+
+ private:
+  std::string path_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  std::map<std::uint64_t, std::string> finished_;
+};
+
+}  // namespace giveortake

@@ -1,0 +1,49 @@
+// The commands for work that outlasts one process.
+
+#include "host/batch/batch.hpp"
+#include "host/batch/shards.hpp"
+#include "host/batch/verify.hpp"
+#include "host/cli/console.hpp"
+#include "host/results/json.hpp"
+#include "host/terminal/batch_tables.hpp"
+
+namespace giveortake::cli {
+
+Status batch_command(const Arguments& arguments) {
+  const std::optional<Share> share = arguments.shard ? std::optional(read_share(*arguments.shard)) : std::nullopt;
+  const PreparedBatch prepared = prepare_batch(request_from(arguments), Resolver().table(arguments.table),
+                                               {arguments.columns, arguments.carry}, share);
+  if (arguments.dry_run) return show(rehearse_batch(prepared), arguments);
+
+  const Delivery delivery(arguments, prepared.files_read);
+  const std::optional<std::string>& file = arguments.output ? arguments.output : arguments.csv;
+  if (arguments.resume && !file)
+    throw InputError("finished rows are kept beside a file, and none is named",
+                     "give the same -o or --csv as before", {"--resume"});
+  std::optional<Journal> journal;
+  if (file) journal.emplace(*file + ".journal", arguments.resume);
+  const Status status = delivery.deliver(watched([&](Engine& engine, const Observer& observer) {
+    return run_batch(prepared, engine, observer, journal ? &*journal : nullptr);
+  }));
+  if (journal) journal->discard();
+  return status;
+}
+
+Status merge_command(const Arguments& arguments) {
+  const Delivery delivery(arguments, arguments.shards);
+  const Stored whole =
+      watched([&](Engine& engine, const Observer& observer) { return merge(arguments.shards, engine, observer); });
+  if (arguments.csv && !std::holds_alternative<Batch>(whole))
+    throw InputError("these are shards of a run, which has no rows", "leave it out", {"--csv"});
+  return delivery.deliver(whole);
+}
+
+Status verify_command(const Arguments& arguments) {
+  const Verification found = watched([&](Engine& engine, const Observer& observer) {
+    return verify(arguments.subject, settings_from(arguments), engine, observer);
+  });
+  print(arguments.json ? to_json(found) + "\n" : render_verification(found));
+  return found.agrees ? kDone : kFailed;
+}
+
+}  // namespace giveortake::cli
