@@ -1,11 +1,12 @@
 # A thin layer over the CMake presets. Each target first installs whatever it needs and lacks.
 PYTHON := .venv/bin/python
+WITH_PYTHON := -DGIVEORTAKE_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/$(PYTHON)
 
-.PHONY: all run test lint sanitize bench gpu-check gpu-pack clean packages
+.PHONY: all run test lint sanitize bench gpu-check gpu-pack wheel deb clean packages
 
 all: packages
 	cmake --preset default
-	cmake --build build --target giveortake
+	cmake --build build --target giveortake giveortake_library
 
 packages:
 	@tools/install-packages build
@@ -23,13 +24,14 @@ run: all
 
 test: packages .venv/installed
 	@tools/install-packages test pages
-	cmake --preset tests
+	cmake --preset tests $(WITH_PYTHON)
 	cmake --build build
 	ctest --test-dir build --output-on-failure --parallel 2
 	$(PYTHON) -m pytest
 
 lint: packages .venv/installed
 	@tools/install-packages test lint
+	cmake --preset tests $(WITH_PYTHON) -DGIVEORTAKE_BENCHMARKS=ON
 	tools/lint
 
 # ThreadSanitizer cannot start under the address randomisation of recent kernels, hence setarch.
@@ -61,5 +63,19 @@ gpu-pack: packages
 	cmake --build build-package --target gpu_programs
 	tools/gpu-pack build-package
 
+# For every GPU that the package preset names. auditwheel copies in the libraries that it needs.
+wheel: packages .venv/installed
+	$(PYTHON) -m pip install --quiet --disable-pip-version-check auditwheel patchelf
+	rm -rf build-wheel/raw
+	CUDAARCHS="$$(sed -n 's/.*"CMAKE_CUDA_ARCHITECTURES": "\(.*\)".*/\1/p' CMakePresets.json)" \
+	  $(PYTHON) -m pip wheel --no-deps --config-settings=build-dir=build-wheel/cmake --wheel-dir build-wheel/raw .
+	PATH="$(CURDIR)/.venv/bin:$$PATH" auditwheel repair --wheel-dir dist build-wheel/raw/*.whl
+
+deb: packages
+	@tools/install-packages test deb
+	cmake --preset package
+	cmake --build build-package --target giveortake giveortake_library
+	cpack --config build-package/CPackConfig.cmake -B dist
+
 clean:
-	rm -rf build build-address build-package build-thread
+	rm -rf build build-* dist

@@ -23,6 +23,12 @@ class InputError : public std::invalid_argument {
   [[nodiscard]] const std::string& hint() const { return hint_; }
   [[nodiscard]] const Place& place() const { return place_; }
 
+  /// The cause and the way forward, on one line; and the same after the place.
+  [[nodiscard]] std::string with_hint() const { return what() + (hint_.empty() ? "" : "; " + hint_); }
+  [[nodiscard]] std::string in_full() const {
+    return (place_.origin.empty() ? "" : place_.str() + ": ") + with_hint();
+  }
+
  private:
   std::string hint_;
   Place place_;

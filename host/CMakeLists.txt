@@ -8,13 +8,21 @@ target_link_libraries(giveortake_host
 set_source_files_properties(run.cpp PROPERTIES COMPILE_DEFINITIONS GIVEORTAKE_VERSION="${PROJECT_VERSION}")
 
 # Apart from the program, so that the Python package can offer the same commands.
-add_library(giveortake_cli OBJECT cli/batch_commands.cpp cli/console.cpp cli/dispatch.cpp cli/run_commands.cpp
-  cli/server.cpp cli/view_commands.cpp)
+add_library(giveortake_cli OBJECT cli/batch_commands.cpp cli/completion.cpp cli/console.cpp cli/dispatch.cpp
+  cli/run_commands.cpp cli/server.cpp cli/view_commands.cpp)
 target_link_libraries(giveortake_cli PUBLIC giveortake_host PRIVATE CLI11::CLI11 httplib::httplib)
 
 add_executable(giveortake cli/main.cpp)
 target_link_libraries(giveortake PRIVATE giveortake_cli giveortake_host giveortake_cuda)
 set_target_properties(giveortake PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_custom_command(TARGET giveortake POST_BUILD COMMAND giveortake completion bash > ${PROJECT_BINARY_DIR}/completion.bash)
+
+add_library(giveortake_library SHARED library/analysis.cpp)
+target_link_libraries(giveortake_library PRIVATE giveortake_host giveortake_cuda)
+target_compile_features(giveortake_library INTERFACE cxx_std_17)
+target_link_options(giveortake_library PRIVATE -Wl,--exclude-libs,ALL)
+set_target_properties(giveortake_library PROPERTIES OUTPUT_NAME giveortake EXPORT_NAME giveortake SOVERSION 0)
 
 # Nothing here is hot, and lighter optimisation shortens the build.
 target_compile_options(giveortake_host PRIVATE $<$<CONFIG:Release>:-O2>)

@@ -78,6 +78,8 @@ DeviceChoice device(const std::string& text) {
 }
 
 void apply_setting(const std::string& key, const std::string& text, Options& options) {
+  if (std::ranges::count(setting_keys(), key) == 0)
+    throw InputError("there is no such option", suggestion(key, setting_keys()));
   if (key == "samples") options.samples = whole_number(text, 1, limits::kSamples);
   if (key == "seed") options.seed = whole_number(text, 0, UINT64_MAX);
   if (key == "sampler")

@@ -64,7 +64,9 @@ Prepared prepare(Scenario scenario, const Request& request) {
   apply_settings(request.settings, options);
   if (!request.keep_samples) options.keep = 0;
 
-  std::shared_ptr<const Draws> draws = request.draws_in_memory;
+  std::shared_ptr<const Draws> draws;
+  if (request.draws_in_memory)
+    draws = std::make_shared<Draws>(match_draws(*request.draws_in_memory, scenario, scenario.warnings));
   if (!request.draws.empty()) {
     draws = std::make_shared<Draws>(read_draws(request.draws, scenario, scenario.warnings));
     scenario.files_read.push_back(request.draws);

@@ -73,6 +73,9 @@ struct KeySpelling {
 /// In the order in which they are printed.
 std::span<const KeySpelling> key_spellings();
 
+/// The keys of [run].
+const std::vector<std::string>& setting_keys();
+
 struct Scope {
   std::string name;
   std::string title;

@@ -260,20 +260,8 @@ class Reader {
   }
 
   void read_run(const Entry& section) {
-    const std::vector<std::string> known{"samples",
-                                         "seed",
-                                         "sampler",
-                                         "tolerance",
-                                         "sensitivity",
-                                         "sensitivity_samples",
-                                         "sensitivity-samples",
-                                         "scale",
-                                         "interval",
-                                         "keep",
-                                         "threads",
-                                         "device",
-                                         "draw_on",
-                                         "draw-on"};
+    std::vector<std::string> known = setting_keys();
+    known.insert(known.end(), {"sensitivity-samples", "draw-on"});
     for (const Entry& entry : entries({"[run]", section.node}, known)) {
       scenario_.run[replaced(entry.key, "-", "_")] = entry.node.is_array()
                                                          ? Written{listed(names(entry), ", "), place(entry.node)}

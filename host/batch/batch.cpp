@@ -58,7 +58,7 @@ Batch for_each_row(const PreparedBatch& prepared, Run run_row) {
     try {
       row.result = run_row(prepare_row(source, prepared.request, row), batch.rows.size() - 1);
     } catch (const InputError& error) {
-      row.error = one_line(error);
+      row.error = error.with_hint();
     }
   }
   return batch;

@@ -119,7 +119,7 @@ class Reader {
         if (!csv_.next(cells)) break;
         read_cells(cells, numbers, row);
       } catch (const InputError& error) {
-        row.read.error = one_line(error);
+        row.read.error = error.with_hint();
       }
       label(cells, row.read);
       table.rows.push_back(std::move(row));
@@ -224,10 +224,6 @@ class Reader {
 
 TableOfRuns read_runs(const Document& table, const Scenario& scenario, const TableOptions& options) {
   return Reader(table, scenario, options).read();
-}
-
-std::string one_line(const InputError& error) {
-  return error.what() + (error.hint().empty() ? "" : "; " + error.hint());
 }
 
 }  // namespace giveortake

@@ -23,7 +23,4 @@ struct TableOfRuns {
 /// Throws InputError for a fault of the whole table. A row's own fault stays in that row.
 TableOfRuns read_runs(const Document& table, const Scenario& scenario, const TableOptions& options);
 
-/// The cause and the way forward, on one line.
-std::string one_line(const InputError& error);
-
 }  // namespace giveortake

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "host/cli/completion.hpp"
 #include "scenarios/layers.hpp"
 
 namespace giveortake::cli {
@@ -31,6 +32,7 @@ struct Arguments {
   std::vector<std::string> columns;
   std::vector<std::string> carry;
   std::optional<std::string> csv;
+  std::vector<CommandWords> commands;  // for completion
   bool dry_run = false;
   bool resume = false;
   bool json = false;
@@ -51,6 +53,7 @@ Status serve_command(const Arguments& arguments);
 Status batch_command(const Arguments& arguments);
 Status merge_command(const Arguments& arguments);
 Status verify_command(const Arguments& arguments);
+Status completion_command(const Arguments& arguments);
 Status devices_command(const Arguments& arguments);
 
 /// Runs a command, prints any error, and returns the exit status.

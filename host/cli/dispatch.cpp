@@ -243,6 +243,14 @@ void declare_commands(CLI::App& app, Arguments& arguments, Action& chosen) {
   merge.csv();
   add("verify", "Runs a stored result again, and compares", verify_command).stored().settings({"Processor"}).json();
   add("devices", "The processors found, and why one cannot be used", devices_command).json();
+  add("completion", "A script that completes commands and names in your shell", completion_command)
+      .operand("SHELL", "bash, zsh or fish", arguments.subject)
+      ->required();
+  for (const CLI::App* command : app.get_subcommands({})) {
+    CommandWords& words = arguments.commands.emplace_back(CommandWords{command->get_name()});
+    for (const CLI::Option* option : command->get_options())
+      words.options.insert(words.options.end(), option->get_lnames().begin(), option->get_lnames().end());
+  }
 }
 
 /// CLI11 only says that an argument was not expected.

@@ -66,6 +66,11 @@ Status plot_command(const Arguments& arguments) {
   return kDone;
 }
 
+Status completion_command(const Arguments& arguments) {
+  print(completion_script(arguments.subject, arguments.commands));
+  return kDone;
+}
+
 Status devices_command(const Arguments& arguments) {
   std::vector<Device> devices{
       {"cpu", fmt::format("{} cores; SIMD targets {}", allowed_cores(), listed(simd_targets(), ", ")), true}};

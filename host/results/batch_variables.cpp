@@ -1,6 +1,7 @@
 // A batch as arrays: each row's own, stacked along `run`, over the union of their outputs and inputs.
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "host/results/variables.hpp"
@@ -9,10 +10,6 @@ namespace giveortake {
 namespace {
 
 using Texts = std::vector<std::string>;
-
-std::size_t size_of(const hdf5::Values& values) {
-  return std::visit([](const auto& list) { return list.size(); }, values);
-}
 
 class Stack {
  public:

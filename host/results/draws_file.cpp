@@ -13,15 +13,19 @@
 namespace giveortake {
 namespace {
 
-std::vector<double> read_dataset(hid_t dataset, const WantedColumn& wanted) {
-  if (!hdf5::holds_numbers(dataset)) throw InputError("it does not hold numbers", "store it as floating point");
-  hdf5::Values read;
-  hdf5::read(dataset, read);
-  std::vector<double> values = std::get<std::vector<double>>(std::move(read));
+void require_finite(const std::vector<double>& values) {
   const auto bad = std::ranges::find_if_not(values, [](double value) { return std::isfinite(value); });
   if (bad != values.end())
     throw InputError(fmt::format("draw {} is {}", bad - values.begin() + 1, *bad),
                      "remove the draws that are not finite");
+}
+
+std::vector<double> read_dataset(hid_t dataset, const WantedColumn& wanted) {
+  if (!hdf5::holds_numbers(dataset)) throw InputError("it does not hold numbers", "store it as floating point");
+  Array read;
+  hdf5::read(dataset, read);
+  std::vector<double> values = std::get<std::vector<double>>(std::move(read));
+  require_finite(values);
   wanted.convert(wanted.name + " (" + hdf5::text_attribute(dataset, "units") + ")", values);
   return values;
 }
@@ -66,9 +70,29 @@ FoundColumns read_file(const std::string& path, std::span<const WantedColumn> wa
   return read_columns(blaming({"--draws"}, "", [&] { return Resolver().table(path); }), wanted);
 }
 
-}  // namespace
+FoundColumns match_columns(const Draws& given, std::span<const WantedColumn> wanted) {
+  FoundColumns found{std::vector<std::vector<double>>(wanted.size())};
+  for (const Draws::Column& column : given.columns) {
+    auto match = std::ranges::find(wanted, column.input, &WantedColumn::name);
+    if (match == wanted.end())
+      match = std::ranges::find_if(wanted, [&](const WantedColumn& one) { return one.matches(column.input); });
+    if (match == wanted.end()) {
+      found.unused.push_back(column.input);
+      continue;
+    }
+    blaming({given.origin}, "column " + quoted_text(column.input), [&] {
+      std::vector<double>& values = found.values[match - wanted.begin()];
+      if (!values.empty())
+        throw InputError("another column also gives '" + match->name + "'", "rename or remove one");
+      require_finite(values = column.values);
+      match->convert(column.input, values);
+    });
+  }
+  return found;
+}
 
-Draws read_draws(const std::string& path, const Scenario& scenario, std::vector<std::string>& warnings) {
+template <class Find>
+Draws gather(const std::string& path, const Scenario& scenario, std::vector<std::string>& warnings, Find find) {
   std::vector<WantedColumn> wanted;
   std::vector<std::string> names;
   for (const Quantity& quantity : scenario.quantities) {
@@ -76,7 +100,7 @@ Draws read_draws(const std::string& path, const Scenario& scenario, std::vector<
     wanted.push_back({quantity.name, declared_unit(quantity)});
     names.push_back(quantity.name);
   }
-  FoundColumns found = read_file(path, wanted);
+  FoundColumns found = find(wanted);
   Draws draws{path};
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     if (!found.values[i].empty()) draws.columns.push_back({wanted[i].name, std::move(found.values[i])});
@@ -96,6 +120,18 @@ Draws read_draws(const std::string& path, const Scenario& scenario, std::vector<
   if (!unused.empty())
     warnings.push_back(fmt::format("{}: columns that name no input are not used: {}", path, listed(unused)));
   return draws;
+}
+
+}  // namespace
+
+Draws read_draws(const std::string& path, const Scenario& scenario, std::vector<std::string>& warnings) {
+  return gather(path, scenario, warnings,
+                [&](std::span<const WantedColumn> wanted) { return read_file(path, wanted); });
+}
+
+Draws match_draws(const Draws& given, const Scenario& scenario, std::vector<std::string>& warnings) {
+  return gather(given.origin, scenario, warnings,
+                [&](std::span<const WantedColumn> wanted) { return match_columns(given, wanted); });
 }
 
 }  // namespace giveortake

@@ -42,7 +42,7 @@ Handle write_dataset(hid_t parent, const std::string& name, const std::vector<hs
 }
 
 Handle write_dataset(hid_t parent, const std::string& name, const std::vector<hsize_t>& shape,
-                     const Values& values) {
+                     const Array& values) {
   if (const auto* reals = std::get_if<std::vector<double>>(&values))
     return write_dataset(parent, name, shape, H5T_NATIVE_DOUBLE, reals->data());
   if (const auto* counts = std::get_if<std::vector<std::uint64_t>>(&values))
@@ -55,10 +55,6 @@ Handle write_dataset(hid_t parent, const std::string& name, const std::vector<hs
 void write_attribute(hid_t object, const char* name, hid_t type, const void* value) {
   const Handle attribute(H5Acreate2(object, name, type, Handle(H5Screate(H5S_SCALAR)), H5P_DEFAULT, H5P_DEFAULT));
   check(H5Awrite(attribute, type, value));
-}
-
-std::size_t size_of(const Values& values) {
-  return std::visit([](const auto& list) { return list.size(); }, values);
 }
 
 std::size_t element_count(hid_t space) {
@@ -137,7 +133,7 @@ void write_attribute(hid_t object, const char* name, std::uint64_t value) {
   write_attribute(object, name, H5T_NATIVE_UINT64, &value);
 }
 
-Handle write_variable(hid_t parent, const std::string& name, std::span<const hid_t> axes, const Values& values) {
+Handle write_variable(hid_t parent, const std::string& name, std::span<const hid_t> axes, const Array& values) {
   std::vector<hsize_t> shape;
   std::size_t size = 1;
   for (const hid_t axis : axes) size *= shape.emplace_back(shape_of(axis)[0]);
@@ -153,7 +149,7 @@ Handle write_numbers(hid_t parent, const std::string& name, hid_t axis, std::spa
   return dataset;
 }
 
-Handle write_coordinate(hid_t parent, const std::string& name, const Values& values) {
+Handle write_coordinate(hid_t parent, const std::string& name, const Array& values) {
   Handle dataset = write_dataset(parent, name, {size_of(values)}, values);
   check(H5DSset_scale(dataset, name.c_str()));
   return dataset;
@@ -219,7 +215,7 @@ bool holds_numbers(hid_t dataset) {
   return kind == H5T_FLOAT || kind == H5T_INTEGER;
 }
 
-void read(hid_t dataset, Values& values) {
+void read(hid_t dataset, Array& values) {
   const std::size_t count = element_count(Handle(H5Dget_space(dataset)));
   std::visit([&](auto& list) { list.resize(count); }, values);
   const auto read_into = [&](hid_t type, void* data) {

@@ -12,6 +12,8 @@
 #include <variant>
 #include <vector>
 
+#include "host/results/array.hpp"
+
 /// The little of the HDF5 C API that is needed, behind handles that close themselves.
 namespace giveortake::hdf5 {
 
@@ -56,8 +58,6 @@ class Handle {
   hid_t id_;
 };
 
-using Values = std::variant<std::vector<double>, std::vector<std::uint64_t>, std::vector<std::string>>;
-
 // Writing, in the way that netCDF readers such as xarray require.
 
 /// The bytes of a new file, after `fill` has written to it.
@@ -66,9 +66,9 @@ Handle create_group(hid_t parent, const std::string& name);
 void write_attribute(hid_t object, const char* name, const std::string& value);
 void write_attribute(hid_t object, const char* name, std::uint64_t value);
 /// Each axis is a dimension made by one of the two functions below. With none, it is a scalar.
-Handle write_variable(hid_t parent, const std::string& name, std::span<const hid_t> axes, const Values& values);
+Handle write_variable(hid_t parent, const std::string& name, std::span<const hid_t> axes, const Array& values);
 Handle write_numbers(hid_t parent, const std::string& name, hid_t axis, std::span<const double> values);
-Handle write_coordinate(hid_t parent, const std::string& name, const Values& values);
+Handle write_coordinate(hid_t parent, const std::string& name, const Array& values);
 Handle write_dimension(hid_t parent, const std::string& name, std::size_t size);
 
 // Reading. Links to other files, and data kept outside the file, are never followed.
@@ -81,7 +81,7 @@ Handle open_dataset(hid_t file, const std::string& path);
 std::vector<hsize_t> shape_of(hid_t dataset);
 bool holds_numbers(hid_t dataset);
 /// Into the alternative that `values` already holds.
-void read(hid_t dataset, Values& values);
+void read(hid_t dataset, Array& values);
 /// Empty if it is absent or not text.
 std::string text_attribute(hid_t object, const char* name);
 std::uint64_t integer_attribute(hid_t object, const char* name);

@@ -19,7 +19,7 @@ constexpr const char* kFormat = "giveortake";
 constexpr const char* kHowToMake = "a result is written by 'giveortake run SCENARIO -o FILE.h5'";
 
 /// JSON has no infinity, so whatever is not finite counts as equal.
-bool same(const hdf5::Values& a, const hdf5::Values& b) {
+bool same(const Array& a, const Array& b) {
   const auto* reals = std::get_if<std::vector<double>>(&a);
   if (reals == nullptr) return a == b;
   return std::ranges::equal(*reals, std::get<std::vector<double>>(b),
@@ -121,7 +121,7 @@ void require_checksum(hid_t file, std::uint64_t checksum) {
 /// The arrays and the summary hold the same figures, so an edit to either shows.
 void require_variables(hid_t file, const std::vector<Variable>& variables) {
   for (const Variable& variable : variables) {
-    hdf5::Values found = variable.values;
+    Array found = variable.values;
     hdf5::read(hdf5::open_dataset(file, variable.name), found);
     if (!same(found, variable.values)) throw Altered::in("its '" + variable.name + "' disagrees with its summary");
   }

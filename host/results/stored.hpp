@@ -3,6 +3,7 @@
 
 #include "distributions/input_error.hpp"
 #include "host/results/batch.hpp"
+#include "host/results/hdf5.hpp"
 #include "host/results/variables.hpp"
 
 namespace giveortake::stored {
@@ -21,7 +22,7 @@ void reading(const std::string& path, const std::function<void(hid_t, const std:
 
 template <class Values>
 Values read(hid_t file, const std::string& name) {
-  hdf5::Values values = Values{};
+  Array values = Values{};
   hdf5::read(hdf5::open_dataset(file, name), values);
   return std::get<Values>(std::move(values));
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "host/results/array.hpp"
 #include "host/results/batch.hpp"
-#include "host/results/hdf5.hpp"
 
 namespace giveortake {
 
@@ -10,7 +10,7 @@ struct Variable {
   std::string name;
   std::vector<std::string> dimensions;
   std::string meaning;
-  hdf5::Values values;
+  Array values;
 
   [[nodiscard]] bool is_coordinate() const { return dimensions == std::vector{name}; }
 };

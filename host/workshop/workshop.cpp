@@ -40,9 +40,8 @@ std::string given(const Workshop::Query& query, const std::string& key) {
 Reply refusal(const InputError& error, int status) {
   const std::string& origin = error.place().origin;
   const std::string input = origin.starts_with("--set ") ? origin.substr(6, origin.find('=') - 6) : "";
-  const std::string cause = replaced(error.what(), "input '" + input + "': ", "");
-  return as_json(
-      {{"error", printable(cause + (error.hint().empty() ? "." : "; " + error.hint()))}, {"input", input}}, status);
+  const std::string cause = replaced(error.with_hint(), "input '" + input + "': ", "");
+  return as_json({{"error", printable(cause)}, {"input", input}}, status);
 }
 
 Json controls(const Model& model, const Result& result) {

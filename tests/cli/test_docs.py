@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 from conftest import ROOT, call, write
@@ -22,6 +23,10 @@ def test_a_page_tells_the_truth(page):
         lines = block.splitlines()
         if kind == "toml":
             call("run", write(block), "--samples", "20k")
+        if kind == "python":
+            Path("results").mkdir(exist_ok=True)
+            call("run", "deepseek-v3", "-o", "results/deepseek-v3.h5")  # as `make run` does
+            exec(block, {})
         if kind == "sh":
             for line in lines:
                 if line.startswith("giveortake ") and " serve" not in line:

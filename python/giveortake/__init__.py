@@ -1,0 +1,26 @@
+"""How far a headline figure can move, and why: Monte Carlo uncertainty on a GPU or SIMD cores."""
+
+from ._api import batch, check, compare, load, robustness, run
+from ._codecarbon import from_codecarbon
+from ._core import InputError
+from ._core import version as __version__
+from ._results import Batch, Chart, Finding, Output, Result
+
+InputError.__module__ = __name__
+
+__all__ = [
+    "Batch",
+    "Chart",
+    "Finding",
+    "InputError",
+    "Output",
+    "Result",
+    "__version__",
+    "batch",
+    "check",
+    "compare",
+    "from_codecarbon",
+    "load",
+    "robustness",
+    "run",
+]
