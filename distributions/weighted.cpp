@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "distributions/distribution.hpp"
+#include "distributions/host_device.hpp"
 #include "distributions/input_error.hpp"
 
 namespace giveortake {
@@ -65,11 +66,27 @@ class Discrete final : public Shape {
   std::vector<Tails> before_;  // entry i splits the probability just before atom i
 };
 
+/// Outside it, the tails are exactly 0 and 1.
+Range reach_of(const Distribution& distribution) {
+  const auto last_where_zero = [&](double Tails::*tail, double from, double towards) {
+    std::int64_t outside = to_ordinal(from);
+    for (std::int64_t inside = to_ordinal(towards); std::midpoint(outside, inside) != outside;) {
+      const std::int64_t middle = std::midpoint(outside, inside);
+      (distribution.tails(from_ordinal(middle)).*tail == 0 ? outside : inside) = middle;
+    }
+    return from_ordinal(outside);
+  };
+  const Range support = distribution.support();
+  return {last_where_zero(&Tails::below, support.low, support.high),
+          last_where_zero(&Tails::above, support.high, support.low)};
+}
+
 class Mixture final : public Shape {
  public:
   struct Part {
     Distribution distribution;
     double share;
+    Range reach = reach_of(distribution);  // so that parts far apart cost little
   };
 
   Mixture(Facts facts, std::vector<Part> parts) : Shape(std::move(facts)), parts_(std::move(parts)) {}
@@ -77,7 +94,8 @@ class Mixture final : public Shape {
   [[nodiscard]] Tails tails(double x) const override {
     Tails sum{0, 0};
     for (const Part& part : parts_) {
-      const Tails own = part.distribution.tails(x);
+      const Tails own =
+          part.reach.contains(x) ? part.distribution.tails(x) : Tails::lower(x < part.reach.low ? 0 : 1);
       sum.below += part.share * own.below;
       sum.above += part.share * own.above;
     }

@@ -12,7 +12,7 @@
 #include "host/analysis/relay.hpp"
 #include "host/analysis/sensitivity.hpp"
 #include "host/results/draws_file.hpp"
-#include "host/terminal/sentence.hpp"
+#include "host/wording/sentence.hpp"
 
 namespace giveortake {
 namespace {

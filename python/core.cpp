@@ -19,9 +19,9 @@
 #include "host/results/variables.hpp"
 #include "host/terminal/batch_tables.hpp"
 #include "host/terminal/findings.hpp"
-#include "host/terminal/format.hpp"
 #include "host/terminal/screen.hpp"
 #include "host/terminal/tables.hpp"
+#include "scenarios/text.hpp"
 
 namespace py = pybind11;
 

@@ -34,6 +34,8 @@ CsvReader::CsvReader(const Document& document, const std::function<bool(const Ro
       if (std::pair(found.accepted, found.width) > std::pair(best.accepted, best.width)) best = found;
     }
   }
+  if (best.width == 0)
+    throw InputError("the table is empty", "export it again, with a header row", {document.origin});
   rewind(best.delimiter);
   for (int count = 0; count < best.rows_read; ++count) next_raw(header_);
   found_header_ = best.accepted;

@@ -24,10 +24,24 @@ bool is_defined(const Quantity& quantity) {
   return quantity.find(Key::kValue) != nullptr || quantity.find(Key::kFormula) != nullptr;
 }
 
-template <class Item, class Name>
-Item& find_or_add(std::vector<Item>& items, const Item& like, Name Item::*name) {
-  const auto found = std::ranges::find(items, like.*name, name);
-  return found != items.end() ? *found : items.emplace_back(like);
+/// Adds each of `later`, or calls `merge(earlier, it)` if there is one of its name.
+template <class Item, class Name, class Merge>
+void lay_items(std::vector<Item>& items, const std::vector<Item>& later, Name Item::*name, Merge merge) {
+  if (later.empty()) return;
+  std::map<Name, std::size_t> index;
+  for (std::size_t i = 0; i < items.size(); ++i) index.emplace(items[i].*name, i);
+  for (const Item& item : later) {
+    const auto [entry, is_new] = index.try_emplace(item.*name, items.size());
+    is_new ? items.push_back(item) : merge(items[entry->second], item);
+  }
+}
+
+constexpr auto kReplace = [](auto& earlier, const auto& later) { earlier = later; };
+
+void merge_scope(Scope& earlier, const Scope& later) {
+  for (const auto field : {&Scope::title, &Scope::leaves_out, &Scope::note}) {
+    if (!(later.*field).empty()) earlier.*field = later.*field;
+  }
 }
 
 Value parsed(const Quantity& quantity, const Written& written) {
@@ -104,14 +118,16 @@ class Stack {
           quoted_text(document.origin) + " extends itself or is a part of itself, directly or through other files",
           "remove one link from the loop");
     }
-    if (!laid_.insert(identity(document)).second) return {};
-    budget_.bytes += document.text.size();
+    const bool is_new = laid_.insert(identity(document)).second;
+    // A file costs a reading each time that it is named. A stored scenario is no file, and may carry a long table.
+    if (!document.path.empty()) budget_.bytes += document.text.size();
     if (laid_.size() > limits::kLayers || ++budget_.files > limits::kLayersWithParts ||
         budget_.bytes > limits::kScenarioBytes) {
       throw InputError(fmt::format("the layers exceed the limit of {} files ({} with all parts) or {} MiB",
                                    limits::kLayers, limits::kLayersWithParts, limits::kScenarioBytes >> 20),
                        "join or shorten them");
     }
+    if (!is_new) return {};
     if (!document.path.empty()) result_.files_read.push_back(document.path);
 
     Scenario layer = read_toml(document.text, document.origin);
@@ -123,7 +139,7 @@ class Stack {
       blaming(part.second.place, "", [&] { read_part(part.first, part.second.text, document); });
     }
     budget_.open.pop_back();
-    for (const Written& name : layer.shared) find_or_add(result_.shared, name, &Written::text);
+    lay_items(result_.shared, layer.shared, &Written::text, kReplace);
 
     if (!what_if_ && !layer.title.empty()) result_.title = layer.title;
     if (document.year &&
@@ -134,17 +150,12 @@ class Stack {
     for (const Quantity& quantity : layer.quantities) {
       for (const std::string& name : targets_of(quantity)) lay_as(name, quantity, document, named_by_catalogue);
     }
-    for (const Scope& scope : layer.scopes) {
-      Scope& merged = find_or_add(result_.scopes, scope, &Scope::name);
-      if (!scope.title.empty()) merged.title = scope.title;
-      if (!scope.leaves_out.empty()) merged.leaves_out = scope.leaves_out;
-      if (!scope.note.empty()) merged.note = scope.note;
-    }
+    lay_items(result_.scopes, layer.scopes, &Scope::name, merge_scope);
+    lay_items(result_.correlations, layer.correlations, &Correlation::between, kReplace);
     for (const Correlation& correlation : layer.correlations) {
-      find_or_add(result_.correlations, correlation, &Correlation::between) = correlation;
       for (const std::string& name : correlation.between) note_change(name);
     }
-    for (const Group& group : layer.groups) find_or_add(result_.groups, group, &Group::name) = group;
+    lay_items(result_.groups, layer.groups, &Group::name, kReplace);
     for (const auto& [option, value] : layer.run) result_.run[option] = value;
     return std::move(layer.aliases);
   }

@@ -198,6 +198,8 @@ Model check_scenario(Scenario scenario, std::shared_ptr<const Draws> draws, bool
   const auto formula_count = static_cast<std::size_t>(std::ranges::count_if(quantities, &Quantity::is_output));
   require_count(formula_count, limits::kFormulas, "outputs", model.scenario);
   require_count(quantities.size() - formula_count, limits::kInputs, "inputs", model.scenario);
+  require_count(model.scenario.scopes.size(), limits::kScopes, "scopes", model.scenario);
+  require_count(model.scenario.groups.size(), limits::kGroups, "groups", model.scenario);
   model.warnings = model.scenario.warnings;
 
   Formulas formulas(model.scenario);

@@ -33,12 +33,14 @@ Document read_file(const fs::path& path, std::size_t most_bytes) {
                       "split it, or thin it out", {name});
   };
   std::error_code error;
-  if (const auto size = fs::file_size(path, error); !error && size > most_bytes) throw too_large();
+  const std::uintmax_t size = fs::file_size(path, error);
+  if (!error && size > most_bytes) throw too_large();
   std::ifstream file(path, std::ios::binary);
   if (!file)
     throw InputError(fmt::format("cannot read {}: {}", quoted_text(name), std::strerror(errno)),
                      "check its permissions");
   std::string bytes;
+  if (!error) bytes.reserve(size);
   for (std::string piece(1 << 16, '\0'); file.read(piece.data(), std::ssize(piece)).gcount() > 0;) {
     bytes.append(piece, 0, static_cast<std::size_t>(file.gcount()));
     if (bytes.size() > most_bytes) throw too_large();  // a pipe has no size to ask for
@@ -83,7 +85,9 @@ Document Resolver::scenario(const std::string& name, const Document* from) const
   const std::string best = names.size() == 1 ? names[0] : closest(name, names);
   throw InputError(
       "there is no file or bundled scenario " + quoted_text(name.ends_with(".toml") ? path.string() : name),
-      best.empty() ? "check the path, or see 'giveortake list'" : "did you mean '" + best + "'?");
+      best.empty() ? "check the path, or see 'giveortake list'; for a run that is not there, start from 'training' "
+                     "or 'estimate'"
+                   : "did you mean '" + best + "'?");
 }
 
 Document Resolver::table(const std::string& name, const Document* from) const {

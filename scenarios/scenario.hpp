@@ -121,7 +121,11 @@ struct Scenario {
 
 namespace limits {
 inline constexpr std::size_t kScenarioBytes = std::size_t{32} << 20;
-inline constexpr std::size_t kInputs = 1800;  // two Sobol dimensions each, of 3,667
+inline constexpr std::size_t kEntries = 300'000;                    // keys and list items in one file
+inline constexpr std::size_t kFormulaBytes = std::size_t{8} << 20;  // with values, in one file
+inline constexpr std::size_t kScopes = 1024;
+inline constexpr std::size_t kGroups = 1024;
+inline constexpr std::size_t kInputs = 10'000;
 inline constexpr std::size_t kFormulas = 4096;
 inline constexpr std::size_t kReportedOutputs = 512;
 inline constexpr std::size_t kLayers = 256;

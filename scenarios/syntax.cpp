@@ -55,6 +55,8 @@ class Parser {
     const std::string_view rest = std::string_view(text_).substr(at_);
     if (rest.starts_with("*") && at_ > 0 && text_[at_ - 1] == '*') hint = "a power is written with ^";
     if (rest.starts_with("=")) hint = "equality is written ==";
+    if (rest.starts_with("\u2013") || rest.starts_with("\u2014"))
+      hint = "retype the dash as a plain minus sign, or as 'to' in a range";
     if (rest.starts_with("\u00B1")) hint = "write a range ('4 to 6') or normal(5, 1)";
     if (hint.empty()) {
       hint = is_value_
@@ -190,7 +192,7 @@ class Parser {
   }
 
   std::size_t signed_power() {
-    if (++depth_ > kDeepestNesting) {
+    if (depth_++ > kDeepestNesting) {
       throw InputError(fmt::format("it is nested more than {} deep", kDeepestNesting),
                        "give the inner parts names of their own");
     }

@@ -39,7 +39,7 @@ struct Expression {
   const Term& operator[](std::size_t index) const { return terms[index]; }
 };
 
-inline constexpr int kDeepestNesting = 256;
+inline constexpr int kDeepestNesting = 1000;
 
 // Both throw InputError.
 Expression parse_formula(std::string_view text);

@@ -50,6 +50,31 @@ std::optional<std::string> converted(std::string& bytes, const char* encoding) {
   return left == 0 ? std::optional(std::move(text)) : std::nullopt;
 }
 
+/// The length of the UTF-8 character at the start, or 0 if it is malformed.
+std::size_t character_length(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  if (lead < 0x80) return 1;
+  const std::size_t length = lead >= 0xF0 ? 4 : (lead >= 0xE0 ? 3 : 2);
+  const bool whole = lead >= 0xC2 && lead <= 0xF4 && length <= text.size() &&
+                     std::ranges::all_of(text.substr(1, length - 1), [](char c) { return (c & 0xC0) == 0x80; });
+  return whole ? length : 0;
+}
+
+/// Control characters, and those that reverse the direction of what follows.
+bool is_command(std::string_view character) {
+  const auto between = [&](std::string_view first, std::string_view last) {
+    return first <= character && character <= last;
+  };
+  // NOLINTBEGIN(misc-misleading-bidirectional)
+  return character < " " || between("\x7F", "\xC2\x9F") || between("\xE2\x80\xAA", "\xE2\x80\xAE") ||
+         between("\xE2\x81\xA6", "\xE2\x81\xA9");
+  // NOLINTEND(misc-misleading-bidirectional)
+}
+
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char c) { return (c & 0x80) == 0; });
+}
+
 }  // namespace
 
 std::string_view trimmed(std::string_view text) {
@@ -138,7 +163,7 @@ std::string decoded(std::string bytes) {
   std::optional<std::string> text;
   if (little_endian || big_endian) {
     text = converted(bytes, little_endian ? "UTF-16LE" : "UTF-16BE");
-  } else if (std::ranges::all_of(bytes, [](char c) { return (c & 0x80) == 0; })) {
+  } else if (is_ascii(bytes)) {
     text = std::move(bytes);
   } else if (text = converted(bytes, "UTF-8"); !text) {
     text = converted(bytes, "WINDOWS-1252");
@@ -156,8 +181,23 @@ std::string plain_typography(std::string_view text) {
       {"\u201D", "\""}, {"\u2018", "'"},  {"\u2019", "'"},  {"\u2082", "2"}, {"\u00B2", "^2"},
       {"\u00B3", "^3"}, {"\u2264", "<="}, {"\u2265", ">="}, {"\u00B5", "u"}, {"\u03BC", "u"}};
   std::string result(text);
+  if (is_ascii(text)) return result;
   for (const auto& [fancy, plain] : kSubstitutes) result = replaced(std::move(result), fancy, plain);
   return result;
+}
+
+std::string printable(std::string_view text) {
+  std::string safe;
+  while (!text.empty()) {
+    const std::string_view character = text.substr(0, character_length(text));
+    if (character == "\n" || character == "\t" || character == "\r") {
+      safe += ' ';
+    } else {
+      safe += character.empty() || is_command(character) ? "\uFFFD" : character;
+    }
+    text.remove_prefix(std::max<std::size_t>(character.size(), 1));
+  }
+  return safe;
 }
 
 }  // namespace giveortake

@@ -40,4 +40,7 @@ std::string decoded(std::string bytes);
 /// Replaces what word processors substitute (typographic minus, spaces and quotes) with what was meant.
 std::string plain_typography(std::string_view text);
 
+/// Users' text on one line, with nothing in it that a terminal would obey.
+std::string printable(std::string_view text);
+
 }  // namespace giveortake

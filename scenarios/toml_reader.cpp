@@ -27,8 +27,11 @@ std::string_view line_of(std::string_view text, std::size_t number) {
 }
 
 std::string advice_for(std::string_view line, std::string_view complaint) {
+  if (line.find('\r') != std::string_view::npos)
+    return "its lines end in a carriage return alone; save it with Unix or Windows line endings";
   if (complaint.find("redefine") != std::string_view::npos) return "each name can be given only once in a file";
-  if (plain_typography(line) != line) return "retype its curly quotes, dashes or special spaces as plain ones";
+  if (plain_typography(line) != line || line.find("\u2013") != std::string_view::npos)
+    return "retype its curly quotes, dashes or special spaces as plain ones";
   if (line.find('=') == std::string_view::npos) return "each line is 'name = value', a [section] or a # comment";
   return "anything but a plain number goes in double quotes, as in price = \"1.5 to 4\"; decimals take a point";
 }
@@ -141,6 +144,12 @@ class Reader {
         read_fields({quantity.subject(), entry.node}, quantity);
       } else {
         quantity.fields[is_output ? Key::kFormula : Key::kValue] = written(entry, Type::kNumberOrText);
+      }
+      const Written* definition = quantity.find(is_output ? Key::kFormula : Key::kValue);
+      if (definition != nullptr && (formula_bytes_ += definition->text.size()) > limits::kFormulaBytes) {
+        throw InputError(
+            fmt::format("the formulas and values pass the limit of {} MiB", limits::kFormulaBytes >> 20),
+            "name the parts that repeat, and read long lists with empirical()", definition->place);
       }
     }
   }
@@ -271,11 +280,13 @@ class Reader {
 
   Scenario scenario_;
   std::set<std::string> quantity_names_;
+  std::size_t formula_bytes_ = 0;
 };
 
 }  // namespace
 
 Scenario read_toml(std::string_view text, const std::string& origin) {
+  require_parsable_size(text, origin);
   toml::table root;
   try {
     root = toml::parse(text);

@@ -22,6 +22,12 @@ Study::Study(const Model& model, const Options& options, Engine& engine)
     curves[i] = blaming(input.declared.place, input.declared.subject(),
                         [&] { return engine.curves().quantile_curve(*input.distribution); });
   }
+  constexpr std::size_t kMostSobolInputs = 1800;  // two dimensions each, of 3,667
+  if (options.sampler == Sampler::kSobol && drawn.size() > kMostSobolInputs) {
+    throw InputError(fmt::format("there are {} uncertain inputs, above the limit of {} for Sobol points",
+                                 drawn.size(), kMostSobolInputs),
+                     "use --sampler random", {model.scenario.origin});
+  }
   const std::vector<std::string> in_order(drawn.begin(), drawn.end());
   for (std::size_t i = 0; i < model.inputs.size(); ++i) {
     ranks[i] = static_cast<std::uint32_t>(std::ranges::lower_bound(in_order, model.inputs[i].drawn_as()) -

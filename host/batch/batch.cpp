@@ -48,6 +48,35 @@ Prepared prepare_row(const TableOfRuns::Row& source, const Request& request, Bat
   return prepared;
 }
 
+Result for_a_table(const Result& whole) {
+  Result slim{.samples = whole.samples, .interval = whole.interval, .warnings = whole.warnings};
+  slim.outputs.reserve(whole.outputs.size());
+  for (const auto& [name, output] : whole.outputs) {
+    slim.outputs.emplace_back(
+        name,
+        OutputResult{
+            .unit = output.unit, .mean = output.mean, .interval = output.interval, .histogram = {"", {}, {}}});
+    slim.outputs.back().second.quantiles.emplace_back("0.5", output.quantiles["0.5"]);
+  }
+  return slim;
+}
+
+/// A row costs its result, and the copies made in writing it. The sizes are rounded up from measured ones.
+void require_room(const PreparedBatch& prepared, const Model& model) {
+  const std::size_t outputs = model.outputs.size();
+  const std::size_t inputs = model.inputs.size();
+  const std::size_t each = prepared.table_only
+                               ? 3000 + 1200 * outputs
+                               : 8000 + 3000 * inputs + (16'000 + 600 * model.sources.size()) * outputs;
+  const auto needed = static_cast<double>(prepared.table.rows.size() * each);
+  if (needed <= usable_memory()) return;
+  throw InputError(
+      fmt::format("{} rows need about {:.3g} GB of memory, and {:.3g} GB can be used", prepared.table.rows.size(),
+                  needed / 1e9, usable_memory() / 1e9),
+      prepared.table_only ? "split the table" : "ask for --csv alone, which needs far less, or split the table",
+      {prepared.batch.table});
+}
+
 template <class Run>
 Batch for_each_row(const PreparedBatch& prepared, Run run_row) {
   Batch batch = prepared.batch;
@@ -94,22 +123,20 @@ Batch rehearse_batch(const PreparedBatch& prepared) {
 }
 
 Batch run_batch(const PreparedBatch& prepared, Engine& engine, const Observer& observer, Journal* journal) {
-  constexpr double kBytesPerRow = 200e3;  // its result, and the copies made in writing it
+  require_room(prepared,
+               check_scenario(resolve(prepared.request.scenario, prepared.request.changes), nullptr, true));
   const auto rows = static_cast<double>(prepared.table.rows.size());
-  if (rows * kBytesPerRow > usable_memory()) {
-    throw InputError(fmt::format("{} rows need about {:.3g} GB of memory, and {:.3g} GB can be used", rows,
-                                 rows * kBytesPerRow / 1e9, usable_memory() / 1e9),
-                     "split the batch with --shard", {prepared.batch.table});
-  }
   return for_each_row(prepared, [&](Prepared row, std::size_t index) {
-    const std::uint64_t key = checksum_of(row.model.scenario, prepared.request.settings).value();
+    const std::uint64_t key =
+        checksum_of(row.model.scenario, prepared.request.settings).value() + (prepared.table_only ? 1 : 0);
     std::optional<Result> result = journal != nullptr ? journal->find(key) : std::nullopt;
     if (result) {
-      result->scenario = write_toml(row.model.scenario);
+      if (!prepared.table_only) result->scenario = write_toml(row.model.scenario);
       return result;
     }
     row.options.work_factor = rows;  // a GPU's start-up is paid once
-    result = run(row, engine, {observer.cancel});
+    result = prepared.table_only ? for_a_table(propagate(row, engine, {observer.cancel}))
+                                 : run(row, engine, {observer.cancel});
     if (journal != nullptr) journal->add(key, *result);
     if (observer.progress)
       observer.progress(

@@ -12,6 +12,7 @@ struct PreparedBatch {
   TableOfRuns table;
   Batch batch;  // with no rows yet
   std::vector<std::string> files_read;
+  bool table_only = false;  // each row keeps no more than the screen and the CSV show
 };
 
 /// With a share, it keeps every `count`-th row. Throws InputError.

@@ -76,6 +76,20 @@ int year_in(const std::string& cell) {
   return years[0];
 }
 
+/// Counted before any is stored, so that too many cost no memory.
+void require_few_enough_rows(CsvReader reader) {
+  constexpr std::size_t kMostRows = 1 << 20;  // as many as a spreadsheet holds
+  Cells cells;
+  for (std::size_t rows = 0; rows <= kMostRows; ++rows) {
+    try {
+      if (!reader.next(cells)) return;
+    } catch (const InputError&) {
+      continue;  // it is reported when it is read
+    }
+  }
+  throw InputError(fmt::format("the table passes the limit of {} rows", kMostRows), "split it", reader.place());
+}
+
 class Reader {
  public:
   Reader(const Document& table, const Scenario& scenario, const TableOptions& options)
@@ -102,6 +116,7 @@ class Reader {
   }
 
   TableOfRuns read() {
+    require_few_enough_rows(csv_);
     TableOfRuns table;
     for (std::size_t i = 0; i < header().size(); ++i) {
       if (!header()[i].empty() && std::ranges::count(columns_, i, &Column::position) == 0 &&

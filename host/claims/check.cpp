@@ -5,7 +5,7 @@
 
 #include "host/claims/implied.hpp"
 #include "host/claims/questions.hpp"
-#include "host/terminal/sentence.hpp"
+#include "host/wording/sentence.hpp"
 
 namespace giveortake {
 namespace {

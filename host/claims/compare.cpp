@@ -7,7 +7,7 @@
 #include <set>
 
 #include "host/analysis/point_values.hpp"
-#include "host/terminal/sentence.hpp"
+#include "host/wording/sentence.hpp"
 #include "scenarios/parts.hpp"
 #include "scenarios/text.hpp"
 

@@ -11,8 +11,9 @@ namespace giveortake::cli {
 
 Status batch_command(const Arguments& arguments) {
   const std::optional<Share> share = arguments.shard ? std::optional(read_share(*arguments.shard)) : std::nullopt;
-  const PreparedBatch prepared = prepare_batch(request_from(arguments), Resolver().table(arguments.table),
-                                               {arguments.columns, arguments.carry}, share);
+  PreparedBatch prepared = prepare_batch(request_from(arguments), Resolver().table(arguments.table),
+                                         {arguments.columns, arguments.carry}, share);
+  prepared.table_only = !arguments.output && !arguments.json;
   if (arguments.dry_run) return show(rehearse_batch(prepared), arguments);
 
   const Delivery delivery(arguments, prepared.files_read);

@@ -9,7 +9,6 @@
 #include "host/pages/report.hpp"
 #include "host/results/json.hpp"
 #include "host/terminal/batch_tables.hpp"
-#include "host/terminal/format.hpp"
 #include "host/terminal/screen.hpp"
 #include "host/terminal/tables.hpp"
 #include "scenarios/text.hpp"
@@ -126,6 +125,7 @@ Status Delivery::deliver(const Stored& answer) const {
 }
 
 Status execute(Status (*command)(const Arguments&), const Arguments& arguments) {
+  skip_hdf5_cleanup_at_exit();
   try {
     return command(arguments);
   } catch (const InputError& error) {

@@ -5,8 +5,8 @@
 #include "host/cli/console.hpp"
 #include "host/pages/report.hpp"
 #include "host/results/json.hpp"
-#include "host/terminal/format.hpp"
 #include "host/terminal/listing.hpp"
+#include "host/wording/format.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
 #include "kernels/cuda/cuda_backend.hpp"
 #include "scenarios/text.hpp"
@@ -33,7 +33,11 @@ Status print_command(const Arguments& arguments) {
       check_scenario(resolve(Resolver().scenario(arguments.subject), arguments.changes), nullptr, true);
   Options options;
   apply_settings(model.scenario.run, options);
-  print(write_toml(model.scenario));
+  const std::string toml = write_toml(model.scenario);
+  print(toml);
+  if (toml.size() > limits::kScenarioBytes)
+    print_warnings(
+        {"with its data inside, this is too large to be read as a file; keep the original and its tables"});
   print_warnings(model.warnings);
   return kDone;
 }

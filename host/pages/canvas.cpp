@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/terminal/format.hpp"
+#include "host/wording/format.hpp"
 #include "scenarios/text.hpp"
 
 namespace giveortake {

@@ -8,8 +8,8 @@
 
 #include "distributions/input_error.hpp"
 #include "host/results/csv_writer.hpp"
-#include "host/terminal/format.hpp"
-#include "host/terminal/sentence.hpp"
+#include "host/wording/format.hpp"
+#include "host/wording/sentence.hpp"
 #include "scenarios/text.hpp"
 
 namespace giveortake {

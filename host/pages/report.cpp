@@ -7,10 +7,10 @@
 
 #include "host/claims/questions.hpp"
 #include "host/terminal/findings.hpp"
-#include "host/terminal/format.hpp"
 #include "host/terminal/screen.hpp"
-#include "host/terminal/sentence.hpp"
 #include "host/terminal/tables.hpp"
+#include "host/wording/format.hpp"
+#include "host/wording/sentence.hpp"
 #include "scenarios/catalogue.hpp"
 #include "scenarios/text.hpp"
 

@@ -4,7 +4,6 @@
 
 #include <cmath>
 
-#include "host/terminal/format.hpp"
 #include "scenarios/text.hpp"
 
 namespace giveortake {

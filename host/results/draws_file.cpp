@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "host/results/hdf5.hpp"
+#include "host/results/seal.hpp"
 #include "scenarios/table.hpp"
 #include "scenarios/text.hpp"
 
@@ -61,10 +62,12 @@ FoundColumns read_file(const std::string& path, std::span<const WantedColumn> wa
   std::error_code ignored;
   if (const hdf5::Access access; std::filesystem::is_regular_file(path, ignored) && hdf5::has_signature(path)) {
     try {
+      if (has_broken_seal(path)) throw hdf5::Failure();
       return read_hdf5_columns(path, wanted);
     } catch (const hdf5::Failure&) {
-      throw InputError("the HDF5 file is damaged, or keeps its data in other files",
-                       "copy it again, or save the draws as CSV", {path});
+      throw InputError(
+          "the HDF5 file is damaged, or keeps its data in other files; copy it again, or save it as CSV", "",
+          {path});
     }
   }
   return read_columns(blaming({"--draws"}, "", [&] { return Resolver().table(path); }), wanted);

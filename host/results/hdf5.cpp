@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "host/results/seal.hpp"
+
 namespace giveortake::hdf5 {
 namespace {
 
@@ -117,6 +119,7 @@ std::vector<char> build_in_memory(const std::function<void(hid_t file)>& fill) {
     size = static_cast<std::size_t>(check(H5Fget_file_image(file, nullptr, 0)));
   }
   image.resize(size);
+  seal(image);
   return image;
 }
 
@@ -181,18 +184,14 @@ std::vector<std::string> dataset_names(hid_t file, const std::string& group) {
   if (group != "." && check(H5Lexists(file, group.c_str(), H5P_DEFAULT)) == 0) return {};
   const Handle opened = open_object(file, group);
   if (H5Iget_type(opened) != H5I_GROUP) return {};
-  H5G_info_t info;
-  check(H5Gget_info(opened, &info));
   std::vector<std::string> names;
-  for (hsize_t i = 0; i < info.nlinks; ++i) {
-    const auto name_of = [&](char* into, std::size_t room) {
-      return static_cast<std::size_t>(
-          check(H5Lget_name_by_idx(opened, ".", H5_INDEX_NAME, H5_ITER_INC, i, into, room, H5P_DEFAULT)));
-    };
-    std::string name(name_of(nullptr, 0), '\0');
-    name_of(name.data(), name.size() + 1);
-    if (H5Iget_type(open_object(opened, name)) == H5I_DATASET) names.push_back(std::move(name));
-  }
+  const auto add = [](hid_t, const char* name, const H5L_info_t*, void* list) -> herr_t {
+    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    return 0;
+  };
+  check(H5Literate(opened, H5_INDEX_NAME, H5_ITER_INC, nullptr, add, &names));
+  std::erase_if(names,
+                [&](const std::string& name) { return H5Iget_type(open_object(opened, name)) != H5I_DATASET; });
   return names;
 }
 

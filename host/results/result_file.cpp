@@ -114,6 +114,8 @@ std::vector<char> to_hdf5(const Batch& batch) {
   });
 }
 
+void skip_hdf5_cleanup_at_exit() { H5dont_atexit(); }
+
 Stored read_stored(const std::string& path) {
   Stored found;
   stored::reading(path, [&](hid_t file, const std::string& kind) {

@@ -23,6 +23,9 @@ std::vector<char> to_hdf5(const Result& result);
 std::vector<char> to_hdf5(const Batch& batch);
 std::vector<char> to_hdf5(const Shard& shard);
 
+/// For a program, before any file is opened: after a damaged one, HDF5's tidying at exit prints its internals.
+void skip_hdf5_cleanup_at_exit();
+
 using Stored = std::variant<Result, Batch, Shard>;
 
 /// Throws InputError if the file is foreign, damaged, altered or newer.

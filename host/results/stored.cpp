@@ -8,6 +8,7 @@
 #include <map>
 
 #include "host/results/result_file.hpp"
+#include "host/results/seal.hpp"
 #include "scenarios/units.hpp"
 
 namespace giveortake::stored {
@@ -29,6 +30,7 @@ bool same(const Array& a, const Array& b) {
 Handle open_ours(const std::string& path) {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(path, ignored)) throw InputError("there is no such file", kHowToMake);
+  if (has_broken_seal(path)) throw Altered::in("its bytes no longer match their checksum");
   if (!hdf5::has_signature(path)) throw InputError("this is not an HDF5 file, or cannot be read", kHowToMake);
   Handle file = hdf5::open_file(path);
   if (hdf5::text_attribute(file, "format") != kFormat)
@@ -97,15 +99,15 @@ void write_columns(hid_t file, const Result& result, const char* group, const ch
 void reading(const std::string& path, const std::function<void(hid_t, const std::string&)>& read) {
   const hdf5::Access access;
   const auto damaged = [&] {
-    return InputError("the file is damaged or cut short", "copy it again, or run the scenario again", {path});
+    return InputError("the file is damaged or cut short; copy it again, or run the scenario again", "", {path});
   };
   try {
     const Handle file = open_ours(path);
     read(file, hdf5::text_attribute(file, "kind"));
   } catch (const Altered& error) {
-    throw Altered(error.what(), error.hint(), {path});
-  } catch (const InputError&) {
-    blaming({path}, "", [] { throw; });
+    throw Altered(error.with_hint(), "", {path});
+  } catch (const InputError& error) {
+    throw InputError(error.with_hint(), "", {path});
   } catch (const hdf5::Failure&) {
     throw damaged();
   } catch (const std::out_of_range&) {

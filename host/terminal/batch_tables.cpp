@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "host/results/csv_writer.hpp"
-#include "host/terminal/format.hpp"
-#include "host/terminal/sentence.hpp"
+#include "host/wording/format.hpp"
+#include "host/wording/sentence.hpp"
 #include "scenarios/text.hpp"
 
 namespace giveortake {

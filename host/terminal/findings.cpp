@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/terminal/format.hpp"
 #include "host/terminal/screen.hpp"
-#include "host/terminal/sentence.hpp"
 #include "host/terminal/tables.hpp"
+#include "host/wording/format.hpp"
+#include "host/wording/sentence.hpp"
 #include "scenarios/text.hpp"
 
 namespace giveortake {

@@ -6,7 +6,7 @@
 #include <functional>
 #include <set>
 
-#include "host/terminal/format.hpp"
+#include "host/wording/format.hpp"
 #include "scenarios/text.hpp"
 
 namespace giveortake {

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "host/terminal/format.hpp"
+#include "host/wording/format.hpp"
 #include "scenarios/text.hpp"
 
 namespace giveortake {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "host/terminal/format.hpp"
 #include "host/terminal/screen.hpp"
+#include "host/wording/format.hpp"
 #include "scenarios/text.hpp"
 
 namespace giveortake {

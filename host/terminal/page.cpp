@@ -1,6 +1,7 @@
 #include "host/terminal/page.hpp"
 
-#include "host/terminal/format.hpp"
+#include "host/wording/format.hpp"
+#include "scenarios/text.hpp"
 
 namespace giveortake {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "host/terminal/format.hpp"
+#include "host/wording/format.hpp"
 
 namespace giveortake {
 namespace {

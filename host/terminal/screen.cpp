@@ -6,9 +6,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "host/terminal/format.hpp"
 #include "host/terminal/indices.hpp"
-#include "host/terminal/sentence.hpp"
+#include "host/wording/format.hpp"
+#include "host/wording/sentence.hpp"
 #include "scenarios/text.hpp"
 #include "scenarios/value.hpp"
 

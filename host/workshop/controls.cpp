@@ -7,7 +7,7 @@
 #include <map>
 
 #include "distributions/families.hpp"
-#include "host/terminal/format.hpp"
+#include "host/wording/format.hpp"
 
 namespace giveortake {
 namespace {

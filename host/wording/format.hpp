@@ -36,9 +36,6 @@ class Amounts {
   double factor_ = 1;
 };
 
-/// Users' text on one line, with nothing in it that a terminal would obey.
-std::string printable(std::string_view text);
-
 /// Printable, and safe in an element or a quoted attribute of HTML or SVG.
 std::string html_text(std::string_view text);
 

@@ -1,11 +1,11 @@
-#include "host/terminal/sentence.hpp"
+#include "host/wording/sentence.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "host/terminal/format.hpp"
+#include "host/wording/format.hpp"
 #include "scenarios/text.hpp"
 
 namespace giveortake {
@@ -23,7 +23,8 @@ int prose_digits(Ends interval) {
              : 2;
 }
 
-std::string subject(const std::string& title, const std::string& scope, const std::vector<std::string>& changed) {
+std::string subject(std::string title, const std::string& scope, const std::vector<std::string>& changed) {
+  if (title.starts_with("A ") || title.starts_with("An ")) title[0] = 'a';
   std::vector<std::string> notes;
   if (!scope.empty()) notes.push_back(in_sentence(scope));
   if (!changed.empty()) notes.emplace_back("a what-if");

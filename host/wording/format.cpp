@@ -1,4 +1,4 @@
-#include "host/terminal/format.hpp"
+#include "host/wording/format.hpp"
 
 #include <fmt/format.h>
 
@@ -32,27 +32,6 @@ std::string with_commas(std::string digits) {
 /// In columns, as fmt estimates it: wide characters count twice.
 std::size_t width_of(const std::string& text) {
   return text.size() + 2 * text.size() - fmt::formatted_size("{:<{}}", text, 2 * text.size());
-}
-
-/// The length of the UTF-8 character at the start, or 0 if it is malformed.
-std::size_t character_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return 1;
-  const std::size_t length = lead >= 0xF0 ? 4 : (lead >= 0xE0 ? 3 : 2);
-  const bool whole = lead >= 0xC2 && lead <= 0xF4 && length <= text.size() &&
-                     std::ranges::all_of(text.substr(1, length - 1), [](char c) { return (c & 0xC0) == 0x80; });
-  return whole ? length : 0;
-}
-
-/// Control characters, and those that reverse the direction of what follows.
-bool is_command(std::string_view character) {
-  const auto between = [&](std::string_view first, std::string_view last) {
-    return first <= character && character <= last;
-  };
-  // NOLINTBEGIN(misc-misleading-bidirectional)
-  return character < " " || between("\x7F", "\xC2\x9F") || between("\xE2\x80\xAA", "\xE2\x80\xAE") ||
-         between("\xE2\x81\xA6", "\xE2\x81\xA9");
-  // NOLINTEND(misc-misleading-bidirectional)
 }
 
 }  // namespace
@@ -133,20 +112,6 @@ std::string Amounts::range(double low, double high, int digits) const {
   const std::string end = (*this)(high, digits);
   return (end.find('$') != std::string::npos ? (*this)(low, digits) : rounded(low * factor_, digits)) + " to " +
          end;
-}
-
-std::string printable(std::string_view text) {
-  std::string safe;
-  while (!text.empty()) {
-    const std::string_view character = text.substr(0, character_length(text));
-    if (character == "\n" || character == "\t" || character == "\r") {
-      safe += ' ';
-    } else {
-      safe += character.empty() || is_command(character) ? "\uFFFD" : character;
-    }
-    text.remove_prefix(std::max<std::size_t>(character.size(), 1));
-  }
-  return safe;
 }
 
 std::string html_text(std::string_view text) {
