@@ -2,7 +2,7 @@
 PYTHON := .venv/bin/python
 WITH_PYTHON := -DGIVEORTAKE_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/$(PYTHON)
 
-.PHONY: all run test lint sanitize bench gpu-check gpu-pack wheel deb clean packages
+.PHONY: all run test lint sanitize fuzz bench gpu-check gpu-pack wheel deb clean packages
 
 all: packages
 	cmake --preset default
@@ -44,8 +44,17 @@ sanitize: packages
 	cmake --build build-thread --target unit_tests
 	setarch -R build-thread/tests/unit_tests '[kernels],[backends],[cuda]'
 
+FUZZ_SECONDS ?= 600
+fuzz: packages
+	@tools/install-packages fuzz
+	cmake --preset fuzz
+	cmake --build build-fuzz --target fuzzers
+	ls tests/fuzz/seeds | xargs -P "$$(nproc)" -I @ sh -c 'mkdir -p build-fuzz/corpus/@ && \
+	  build-fuzz/tests/fuzz/fuzz_@ -max_total_time=$(FUZZ_SECONDS) -timeout=20 -verbosity=0 -print_final_stats=1 \
+	    -artifact_prefix=build-fuzz/@- build-fuzz/corpus/@ tests/fuzz/seeds/@'
+
 bench: packages .venv/installed
-	@tools/install-packages bench
+	@tools/install-packages test
 	$(PYTHON) -m pip install --quiet --disable-pip-version-check -r benchmarks/requirements.txt
 	cmake --preset benchmarks
 	cmake --build build --target giveortake fused

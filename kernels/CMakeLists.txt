@@ -2,6 +2,7 @@ add_library(giveortake_kernels STATIC
   graph.cpp program.cpp replay.cpp schedule.cpp sobol_points.cpp tally.cpp tally_plan.cpp
   cpu/cpu_backend.cpp cpu/interpreter.cpp)
 target_link_libraries(giveortake_kernels PUBLIC giveortake_distributions PRIVATE Boost::headers hwy::hwy)
+target_compile_options(giveortake_kernels PRIVATE ${GIVEORTAKE_KERNEL_FLAGS})  # set by the sanitizers' presets
 
 # Programs link this themselves, so that the tests can put the CPU harness in its place.
 if(GIVEORTAKE_HAS_CUDA)

@@ -10,7 +10,7 @@ add_library(giveortake_backend_suite OBJECT
   kernels/backend_test.cpp host/agreement_test.cpp host/reference_cases_test.cpp)
 target_link_libraries(giveortake_backend_suite PUBLIC giveortake_test_options PRIVATE nlohmann_json::nlohmann_json)
 
-file(GLOB unit_suites CONFIGURE_DEPENDS distributions/*.cpp kernels/*.cpp scenarios/*.cpp host/*.cpp)
+file(GLOB unit_suites CONFIGURE_DEPENDS distributions/*.cpp fuzz/*.cpp kernels/*.cpp scenarios/*.cpp host/*.cpp)
 list(FILTER unit_suites EXCLUDE REGEX "/(backend|agreement|reference_cases)_test.cpp$")
 add_executable(unit_tests ${unit_suites})
 target_link_libraries(unit_tests PRIVATE giveortake_backend_suite)
@@ -30,7 +30,7 @@ if(GIVEORTAKE_HAS_CUDA)
   add_library(giveortake_harness STATIC harness/cuda_backend.cpp harness/runtime.cpp)
   target_include_directories(giveortake_harness PRIVATE harness)
   target_include_directories(giveortake_harness SYSTEM PRIVATE ${GIVEORTAKE_THRUST} ${CUDAToolkit_INCLUDE_DIRS})
-  target_compile_options(giveortake_harness PRIVATE -Wno-unknown-pragmas $<$<CONFIG:Release>:-O2>)
+  target_compile_options(giveortake_harness PRIVATE -Wno-unknown-pragmas $<$<CONFIG:Release>:-O2> ${GIVEORTAKE_KERNEL_FLAGS})
   target_link_libraries(giveortake_harness PUBLIC giveortake_kernels)
 
   target_sources(unit_tests PRIVATE cuda/curand_test.cpp cuda/faults_test.cpp)

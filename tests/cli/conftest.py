@@ -20,6 +20,12 @@ def as_json(*arguments):
     return json.loads(call(*arguments, "--json").stdout)
 
 
+def peak_megabytes(*arguments):
+    """Through GNU time, since a child of this process would count our memory as its own."""
+    done = subprocess.run(["time", "-f", "%M", PROGRAM, *map(str, arguments)], capture_output=True, text=True)
+    return int(done.stderr.split()[-1]) / 1000
+
+
 def write(text, name="scenario.toml"):
     Path(name).write_text(text)
     return name

@@ -86,9 +86,21 @@ def postdate(path):
 def test_a_spoilt_file_gets_a_clear_message(spoil, message):
     call("run", "deepseek-v3", "--samples", "20k", "-o", "r.h5")
     spoil(Path("r.h5"))
-    error = call("show", "r.h5", status=2).stderr
-    assert message in error
-    assert "HDF5-DIAG" not in error
+    for command in ("show", "report -o r.html", "plot -o r.svg", "merge", "verify"):
+        if (command, spoil) != ("verify", alter):  # which disagrees instead
+            (error,) = call(*command.split(), "r.h5", status=2).stderr.splitlines()
+            assert message in error
+
+
+def test_a_changed_byte_is_noticed_wherever_it_is():
+    call("run", "deepseek-v3", "--samples", "20k", "--keep", "5", "-o", "r.h5")
+    whole = Path("r.h5").read_bytes()
+    heap = whole.index(b"GCOL")  # where HDF5 keeps text, unchecked
+    for at in [*range(heap, heap + 48), *range(0, len(whole) - 32, 4001)]:
+        Path("r.h5").write_bytes(whole[:at] + bytes([whole[at] ^ 0x40]) + whole[at + 1 :])
+        (error,) = call("show", "r.h5", status=2).stderr.splitlines()
+        assert "altered" in error
+    assert "damaged" in call("run", "deepseek-v3", "--draws", "r.h5", status=2).stderr
 
 
 def test_a_posterior_in_hdf5_supplies_the_draws():

@@ -1,8 +1,8 @@
 #include <cmath>
 
 #include "host/results/json.hpp"
-#include "host/terminal/format.hpp"
 #include "host/terminal/screen.hpp"
+#include "host/wording/format.hpp"
 #include "scenarios/text.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/catch.hpp"

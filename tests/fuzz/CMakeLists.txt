@@ -1,0 +1,8 @@
+foreach(target numbers units formulas scenarios tables)
+  add_executable(fuzz_${target} targets.cpp)
+  target_compile_definitions(fuzz_${target} PRIVATE GIVEORTAKE_FUZZ_TARGET=${target})
+  target_link_libraries(fuzz_${target} PRIVATE giveortake_scenarios)
+  target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
+  list(APPEND fuzzers fuzz_${target})
+endforeach()
+add_custom_target(fuzzers DEPENDS ${fuzzers})

@@ -1,0 +1,97 @@
+#include "tests/fuzz/targets.hpp"
+
+#include <cmath>
+#include <cstdint>
+#include <stdexcept>
+
+#include "scenarios/cells.hpp"
+#include "scenarios/layers.hpp"
+#include "scenarios/model.hpp"
+#include "scenarios/table.hpp"
+#include "scenarios/text.hpp"
+#include "scenarios/toml.hpp"
+
+namespace giveortake::fuzz {
+namespace {
+
+void require(bool holds, const char* what) {
+  if (!holds) throw std::logic_error(what);
+}
+
+/// Only an InputError is a refusal; anything else that is thrown is a finding.
+template <class Read>
+bool accepted(Read read) {
+  try {
+    read();
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+Model checked(const std::string& toml, const Changes& changes = {}) {
+  return check_scenario(resolve({"fuzz", toml}, changes, Resolver(Resolver::Reach::kCatalogue)), nullptr, true);
+}
+
+}  // namespace
+
+void numbers(const std::string& bytes) {
+  for (const char* input :
+       {"[inputs.x]", "[inputs.x]\nunit = 'USD/h'\nbounds = [0, inf]", "[inputs.x]\nbounds = [0, 1]"}) {
+    accepted([&] {
+      const Input x = checked(input, {.set = {"x=" + bytes}}).inputs[0];
+      const double middle = x.distribution ? x.distribution->quantile(0.5) : x.constant.value();
+      require(x.bounds.contains(middle), "a value lies outside its bounds");
+    });
+  }
+}
+
+void units(const std::string& bytes) {
+  Unit unit;
+  if (!accepted([&] { unit = Unit::parse(bytes); })) return;
+  require(unit.converts_to(unit) && unit.in(unit) == 1, "a unit does not convert to itself");
+  accepted([&] { require(Unit::parse(unit.tidied().str()).converts_to(unit), "a unit reads back as another"); });
+}
+
+void formulas(const std::string& bytes) {
+  Scenario scenario = read_toml(
+      "[inputs]\nx = '1 to 2'\nn = 3\nt = {value = 2, unit = 'h'}\n[outputs]\ny = 'x'\nz = 'y * t'", "fuzz");
+  scenario.quantities[3].fields[Quantity::Key::kFormula].text = bytes;
+  accepted([&] {
+    require(!check_scenario(scenario).evaluate(std::array{1.5, 3.0, 2.0}).empty(), "nothing was compiled");
+  });
+}
+
+void scenarios(const std::string& bytes) {
+  std::string printed;
+  if (!accepted([&] { printed = write_toml(checked(decoded(bytes)).scenario); })) return;
+  require(accepted([&] { checked(printed); }), "a printed scenario is refused");
+}
+
+void tables(const std::string& bytes) {
+  Document table{"fuzz"};
+  if (!accepted([&] { table.text = decoded(bytes); })) return;
+  const WantedColumn wanted[] = {{"x", Unit()}, {"price", Unit::parse("USD/h")}};
+  accepted([&] {
+    std::vector<std::string> warnings;
+    for (const double value : read_column(table, "price", wanted[1].unit, warnings))
+      require(!std::isnan(value), "a cell was read as NaN");
+  });
+  accepted([&] { read_columns(table, wanted); });
+  accepted([&] {
+    CsvReader reader(table, [](const CsvReader::Row&) { return true; });
+    if (!reader.found_header()) return;
+    const CellReader cells(reader, std::array<std::size_t, 1>{0});
+    for (CsvReader::Row row; reader.next(row);)
+      accepted([&] { return cells.as_value(row[0], reader.header()[0], wanted[1].unit); });
+  });
+}
+
+}  // namespace giveortake::fuzz
+
+#ifdef GIVEORTAKE_FUZZ_TARGET
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  giveortake::fuzz::GIVEORTAKE_FUZZ_TARGET(std::string(data, data + size));
+  return 0;
+}
+#endif
