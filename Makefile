@@ -50,7 +50,7 @@ fuzz: packages
 	cmake --preset fuzz
 	cmake --build build-fuzz --target fuzzers
 	ls tests/fuzz/seeds | xargs -P "$$(nproc)" -I @ sh -c 'mkdir -p build-fuzz/corpus/@ && \
-	  build-fuzz/tests/fuzz/fuzz_@ -max_total_time=$(FUZZ_SECONDS) -timeout=20 -verbosity=0 -print_final_stats=1 \
+	  build-fuzz/tests/fuzz/fuzz_@ -max_total_time=$(FUZZ_SECONDS) -timeout=20 -verbosity=0 -print_funcs=0 -print_final_stats=1 \
 	    -artifact_prefix=build-fuzz/@- build-fuzz/corpus/@ tests/fuzz/seeds/@'
 
 bench: packages .venv/installed

@@ -11,13 +11,18 @@ namespace {
 
 using Key = Quantity::Key;
 
-/// Control characters are escaped, those of the C1 range too, so that the text is safe on a terminal.
+/// Control characters are escaped, those of the C1 range and of direction too, so that the text is safe on a
+/// terminal.
 std::string string_literal(std::string_view text) {
   std::string literal = "\"";
   for (std::size_t i = 0; i < text.size(); ++i) {
     const auto byte = static_cast<unsigned char>(text[i]);
     if (byte == 0xC2 && i + 1 < text.size() && static_cast<unsigned char>(text[i + 1]) < 0xA0) {
       literal += fmt::format("\\u{:04X}", static_cast<unsigned char>(text[++i]));
+    } else if (const std::string_view three = text.substr(i, 3);
+               byte == 0xE2 && three.size() == 3 && printable(three) != three) {
+      literal += fmt::format("\\u{:04X}", 0x2000 | (three[1] & 0x3F) << 6 | (three[2] & 0x3F));
+      i += 2;
     } else if (byte < 0x20 || byte == 0x7F) {
       literal += byte == '\n' ? "\\n" : fmt::format("\\u{:04X}", byte);
     } else {

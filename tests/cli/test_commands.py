@@ -139,7 +139,12 @@ def test_a_terminal_shows_progress_and_can_interrupt():
     assert not os.listdir()
 
 
-def test_control_characters_do_not_reach_the_terminal():
-    mine = write('title = "a\\u001B[2J"\nextends = "deepseek-v3"')
-    for command in (("run", mine, *QUICK), ("print", mine)):
-        assert "\x1b" not in call(*command).stdout
+@pytest.mark.parametrize("command", ["run", "run --json", "run --markdown", "check", "robustness", "print"])
+def test_control_characters_do_not_reach_the_terminal(command):
+    text = r'"a\u001B[2J\u009B\u202E"'
+    mine = write(
+        f"title = {text}\nextends = 'deepseek-v3'\ninputs.price.label = {text}\noutputs.cost.headline_by = {text}"
+    )
+    shown = call(*command.split(), mine).stdout
+    assert "2J" in shown
+    assert not set(shown) & set("\x1b\x9b\u202e")
