@@ -12,7 +12,7 @@ dependencies:
   - eigen
   - fmt
   - hdf5
-  - libboost-headers
+  - libboost-devel
   - libhwy
   - ninja
   - nlohmann_json
