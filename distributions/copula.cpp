@@ -1,6 +1,6 @@
 #include "distributions/copula.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <Eigen/Core>
 #include <Eigen/Eigenvalues>

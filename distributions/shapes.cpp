@@ -1,6 +1,6 @@
 #include "distributions/shapes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>

@@ -1,5 +1,5 @@
 // Distributions made of weighted parts: discrete values, and mixtures.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "scenarios/dependence.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "scenarios/resolver.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <filesystem>

@@ -1,6 +1,6 @@
 #include "host/results/seal.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "host/terminal/indices.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>
