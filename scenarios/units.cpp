@@ -73,6 +73,8 @@ class UnitParser {
     if (trimmed(whole_).empty()) return {};
     Unit unit = product();
     if (peek() != 0) malformed();
+    if (!std::isnormal(unit.size_) || !unit.converts_to(unit))
+      fail("has too high a power to compute with", "use a smaller one");
     return unit;
   }
 
