@@ -29,9 +29,10 @@ HWY_INLINE Reals exact_lanes(Reals a, [[maybe_unused]] Reals b, [[maybe_unused]]
   [[maybe_unused]] const auto unless_nan = [&](Reals result) HWY_ATTR {
     return hn::IfThenElse(hn::And(hn::Eq(a, a), hn::Eq(b, b)), result, reals(not_a_number()));
   };
-  // From 2^52 every double is whole, and the emulated Floor and Ceil of older targets overflow.
+  // From 2^52 every double is whole, and the emulated Floor and Ceil of older targets overflow. They also
+  // lose the sign of ceil(-0.5).
   [[maybe_unused]] const auto if_fractional = [&](Reals rounded) HWY_ATTR {
-    return hn::IfThenElse(hn::Lt(hn::Abs(a), reals(0x1p52)), rounded, a);
+    return hn::IfThenElse(hn::Lt(hn::Abs(a), reals(0x1p52)), hn::CopySign(rounded, a), a);
   };
   if constexpr (kOp == Op::kNegate) return hn::Neg(a);
   if constexpr (kOp == Op::kAbs) return hn::Abs(a);
