@@ -118,6 +118,7 @@ Formulas::Compiled Formulas::compile_output(const Entry& entry) {
   Compiled result = done.back();
   const bool is_declared = quantity.find(Key::kUnit) != nullptr;
   const Unit unit = is_declared ? declared_unit(quantity) : result.unit.tidied();
+  Unit::parse(unit.str());  // as it will be when it is shown, which is too late to refuse it
   if (!result.fits_any_unit && !result.unit.converts_to(unit)) {
     throw InputError(
         fmt::format("its formula is {}, which cannot be converted to its unit, {}",

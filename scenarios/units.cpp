@@ -73,9 +73,7 @@ class UnitParser {
     if (trimmed(whole_).empty()) return {};
     Unit unit = product();
     if (peek() != 0) malformed();
-    if (!std::isnormal(unit.size_) || !unit.converts_to(unit))
-      fail("has too high a power to compute with", "use a smaller one");
-    return unit;
+    return computable(unit);
   }
 
  private:
@@ -84,6 +82,15 @@ class UnitParser {
   }
   [[noreturn]] void malformed() const {
     fail("cannot be read as a unit", "write units like USD/h, g/kWh or m/s^2");
+  }
+
+  /// Past these powers, sizes overflow and dimensions lose the digits that tell them apart.
+  [[nodiscard]] Unit computable(const Unit& unit) const {
+    constexpr double kHighestPower = 1000;
+    const auto is_modest = [](const Unit::Factor& factor) { return std::abs(factor.exponent) <= kHighestPower; };
+    if (!std::isnormal(unit.size_) || !std::ranges::all_of(unit.factors_, is_modest))
+      fail("has too high a power to compute with", "use a smaller one");
+    return unit;
   }
 
   char peek() {
@@ -139,11 +146,11 @@ class UnitParser {
     }
     if (is_digit(text_[at_])) malformed();
     if (!accept('^')) return unit;
-    if (!accept('(')) return unit.power(number());
+    if (!accept('(')) return computable(unit.power(number()));
     double exponent = number();
     if (accept('/')) exponent /= number();
     if (!accept(')') || !std::isfinite(exponent)) malformed();
-    return unit.power(exponent);
+    return computable(unit.power(exponent));
   }
 
   static Unit called(std::string_view symbol, Unit unit, long double multiple) {
