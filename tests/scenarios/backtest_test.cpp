@@ -111,5 +111,6 @@ TEST_CASE("Modelled energy holds the measured runs", "[catalogue][backtest]") {
     judge(name, run_bundled(name).inputs["gpu_energy"].median,
           run_bundled(name, {{"estimate", "boundary/gpu-energy"}}).outputs["gpu_energy"]);
   }
-  CHECK(misses == std::vector<std::string>{});
+  CAPTURE(misses);
+  CHECK(misses.empty());
 }
