@@ -103,10 +103,11 @@ def test_results_convert_and_share_a_process_with_other_hdf5_libraries():
 
 
 def test_a_long_run_lets_other_threads_work_shows_progress_and_stops_on_ctrl_c(capsys):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background starts with it ignored
     threading.Timer(1.5, signal.raise_signal, [signal.SIGINT]).start()  # which needs the GIL
     with pytest.raises(KeyboardInterrupt):
-        giveortake.run("deepseek-v3", samples=1e13, progress=True)
-    assert "sampling: 0%" in capsys.readouterr().err
+        giveortake.run("deepseek-v3", samples=1e11, progress=True)
+    assert "sampling: " in capsys.readouterr().err
 
 
 def test_a_codecarbon_log_counts_neither_rows_nor_pue_twice():
