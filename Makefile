@@ -2,7 +2,7 @@
 PYTHON := .venv/bin/python
 WITH_PYTHON := -DGIVEORTAKE_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/$(PYTHON)
 
-.PHONY: all run test lint sanitize fuzz bench gpu-check gpu-pack wheel deb clean packages
+.PHONY: all run test lint sanitize run-address run-thread fuzz bench gpu-check gpu-pack wheel deb clean packages
 
 all: packages
 	cmake --preset default
@@ -34,15 +34,20 @@ lint: packages .venv/installed
 	cmake --preset tests $(WITH_PYTHON) -DGIVEORTAKE_BENCHMARKS=ON
 	tools/lint
 
-# ThreadSanitizer cannot start under the address randomisation of recent kernels, hence setarch.
 sanitize: packages
 	@tools/install-packages test
 	cmake --preset address
 	cmake --build build-address --target unit_tests
-	build-address/tests/unit_tests '~[reference]~[statistics]'
 	cmake --preset thread
 	cmake --build build-thread --target unit_tests
-	setarch -R build-thread/tests/unit_tests '[kernels],[backends],[cuda]'
+	$(MAKE) --no-print-directory --jobs 2 --output-sync run-address run-thread
+
+run-address:
+	build-address/tests/unit_tests '~[reference]~[statistics]~[long]'
+
+# ThreadSanitizer cannot start under the address randomisation of recent kernels, hence setarch.
+run-thread:
+	setarch -R build-thread/tests/unit_tests '[kernels]~[long],[backends],[cuda]'
 
 FUZZ_SECONDS ?= 600
 fuzz: packages

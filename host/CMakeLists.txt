@@ -24,6 +24,8 @@ target_compile_features(giveortake_library INTERFACE cxx_std_17)
 target_link_options(giveortake_library PRIVATE -Wl,--exclude-libs,ALL)
 set_target_properties(giveortake_library PROPERTIES OUTPUT_NAME giveortake EXPORT_NAME giveortake SOVERSION 0)
 
-# Nothing here is hot, and lighter optimisation shortens the build.
+# Unoptimised, the pilot's sort would take a third of the sanitizers' time.
+set_source_files_properties(analysis/pilot.cpp PROPERTIES COMPILE_OPTIONS "${GIVEORTAKE_KERNEL_FLAGS}")
+# Nothing else here is hot, and lighter optimisation shortens the build.
 target_compile_options(giveortake_host PRIVATE $<$<CONFIG:Release>:-O2>)
 target_compile_options(giveortake_cli PRIVATE $<$<CONFIG:Release>:-O1>)

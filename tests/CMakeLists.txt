@@ -9,6 +9,8 @@ add_library(giveortake_backend_suite OBJECT
   support/main.cpp support/support.cpp
   kernels/backend_test.cpp host/agreement_test.cpp host/reference_cases_test.cpp)
 target_link_libraries(giveortake_backend_suite PUBLIC giveortake_test_options PRIVATE nlohmann_json::nlohmann_json)
+# Catch2 2 compiles its whole runner here, which takes over a minute under the sanitizers.
+set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 
 file(GLOB unit_suites CONFIGURE_DEPENDS distributions/*.cpp fuzz/*.cpp kernels/*.cpp scenarios/*.cpp host/*.cpp)
 list(FILTER unit_suites EXCLUDE REGEX "/(backend|agreement|reference_cases)_test.cpp$")

@@ -24,7 +24,7 @@ void sample(const Study& study, std::span<const std::size_t> wanted, std::uint64
     auto columns = Experiment(design, {Sampler::kRandom, study.options.seed, samples}, study.cpu).collect(control);
     for (std::size_t i = 0; i < count; ++i) {
       std::erase_if(columns[i], [](double value) { return !std::isfinite(value); });
-      if (!std::ranges::is_sorted(columns[i])) std::ranges::sort(columns[i]);
+      if (!std::ranges::is_sorted(columns[i])) std::sort(columns[i].begin(), columns[i].end());
       use(wanted[i], columns[i]);
     }
   }

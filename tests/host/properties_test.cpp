@@ -121,7 +121,7 @@ bool is_stable(const Formula& formula, Point point, std::mt19937& random) {
 
 }  // namespace
 
-TEST_CASE("Random formulas agree with an independent evaluator on every back end", "[host][backends]") {
+TEST_CASE("Random formulas agree with an independent evaluator on every back end", "[host]") {
   const std::string device = GENERATE(from_range(devices_under_test()));
   const int seed = GENERATE(range(0, 8));
   if (seed > 0 && device.starts_with("cuda")) return;  // the harness is slow

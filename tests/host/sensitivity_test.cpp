@@ -86,7 +86,7 @@ TEST_CASE("On the log scale, a product's indices are shares of the log variances
   CHECK(result.outputs["signed"].sensitivity->scale == "linear");
 }
 
-TEST_CASE("Pairs and Shapley effects work at their limit, and are refused past it", "[host]") {
+TEST_CASE("Pairs and Shapley effects work at their limit, and are refused past it", "[host][long]") {
   const Flags flags{{"sensitivity", "pairs,shapley"}, {"samples", "10k"}};
   const Result result = run_toml(many_inputs(kMostInputsForInteractions), flags);
   const double variance = 2 + (kMostInputsForInteractions - 3) / 64.0;

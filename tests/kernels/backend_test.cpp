@@ -167,7 +167,7 @@ TEST_CASE("Counts, extremes and sums are those of the samples, whatever their nu
   for (std::size_t i = 0; i < sums.size(); ++i) CHECK_THAT(totals[i], WithinRel(sums[i], 1e-11));
 }
 
-TEST_CASE("One bin can take every sample of a long run", "[kernels]") {
+TEST_CASE("One bin can take every sample of a long run", "[kernels][long]") {
   constexpr std::uint64_t kSamples = 3'000'000;
   ProgramBuilder builder;
   builder.tally(builder.uniform({1}), {.edges = {2}});
