@@ -11,7 +11,7 @@
 #include <cstddef>
 #include <functional>
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the names are CUDA's
+// NOLINTBEGIN(clang-diagnostic-reserved-*, readability-identifier-naming): the names are CUDA's
 #undef __forceinline__
 #undef __launch_bounds__
 #define __forceinline__ inline
@@ -79,4 +79,4 @@ cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(
   static_assert(sizeof(Argument) <= 4096, "too large for a kernel's parameters");
   return harness::launch(*config, reinterpret_cast<harness::KernelId>(kernel), [=] { kernel(argument); });
 }
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTEND(clang-diagnostic-reserved-*, readability-identifier-naming)

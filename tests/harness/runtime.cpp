@@ -146,7 +146,7 @@ cudaError_t launch(const cudaLaunchConfig_t& config, KernelId kernel, std::funct
 
 }  // namespace harness
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the names are CUDA's
+// NOLINTBEGIN(clang-diagnostic-reserved-*, readability-identifier-naming): the names are CUDA's
 using harness::guarded;
 using harness::machine;
 
@@ -236,4 +236,4 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaM
     return valid ? cudaSuccess : cudaErrorInvalidValue;
   });
 }
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTEND(clang-diagnostic-reserved-*, readability-identifier-naming)
