@@ -61,13 +61,14 @@ Result for_a_table(const Result& whole) {
   return slim;
 }
 
-/// A row costs its result, and the copies made in writing it. The sizes are rounded up from measured ones.
+/// A row costs its result, and the copies made in writing it. The sizes are rounded up from the growth of
+/// peak memory with rows, for models of 1 to 40 inputs and 1 to 20 outputs.
 void require_room(const PreparedBatch& prepared, const Model& model) {
   const std::size_t outputs = model.outputs.size();
   const std::size_t inputs = model.inputs.size();
   const std::size_t each = prepared.table_only
                                ? 3000 + 1200 * outputs
-                               : 8000 + 3000 * inputs + (16'000 + 600 * model.sources.size()) * outputs;
+                               : 20'000 + 4000 * inputs + (30'000 + 2500 * model.sources.size()) * outputs;
   const auto needed = static_cast<double>(prepared.table.rows.size() * each);
   if (needed <= usable_memory()) return;
   throw InputError(
