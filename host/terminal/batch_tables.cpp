@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include "host/results/csv_writer.hpp"
 #include "host/wording/format.hpp"
@@ -79,14 +81,23 @@ std::string render_rehearsal(const Batch& batch) {
 }
 
 std::string render_batch_faults(const Batch& batch) {
+  // Rows share their seed and most of their model, so one warning repeated would bury the errors.
+  std::map<std::string_view, std::size_t> rows_warned;
+  for (const BatchRow& row : batch.rows) {
+    if (!row.result) continue;
+    for (const std::string& warning : row.result->warnings) ++rows_warned[warning];
+  }
   std::string text;
   for (const BatchRow& row : batch.rows) {
     const auto add = [&](const char* kind, const std::string& message) {
       text += printable(fmt::format("{}:{}: {}: {}: {}", batch.table, row.line, kind, row.name, message)) + "\n";
     };
     if (!row.error.empty()) add("error", row.error);
-    for (std::size_t i = 0; row.result && i < row.result->warnings.size(); ++i)
-      add("warning", row.result->warnings[i]);
+    if (!row.result) continue;
+    for (const std::string& warning : row.result->warnings) {
+      const std::size_t rows = std::exchange(rows_warned[warning], 0);
+      if (rows > 0) add("warning", rows == 1 ? warning : fmt::format("{} (in {} rows)", warning, grouped(rows)));
+    }
   }
   if (!batch.unused_columns.empty())
     text += printable("warning: these columns were not used: " + listed(batch.unused_columns)) + "\n";

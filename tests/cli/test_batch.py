@@ -29,6 +29,14 @@ def test_each_row_is_the_run_that_its_cells_describe():
     assert "not used: team" in done.stderr
 
 
+def test_a_warning_that_rows_share_is_printed_once_and_stored_with_each():
+    table = write("name,gpu_hours\na,1M\nb,2M\nc,3M\n", "t.csv")
+    done = call("batch", "training", table, "--samples", "2k", "--json")
+    (line,) = [line for line in done.stderr.splitlines() if "too few samples" in line]
+    assert "t.csv:2: warning: a:" in line and line.endswith("(in 3 rows)")
+    assert ["too few samples" in str(row["warnings"]) for row in json.loads(done.stdout)["rows"]] == [True] * 3
+
+
 @pytest.mark.parametrize("engine", ["h5netcdf", "netcdf4"])
 def test_the_files_hold_every_row(engine):
     table = write("name,gpu_hours,gpus,note\n=1+1,1M,,@x\nbad,-5,,y\nlast,2M,100,z\n", "t.csv")
