@@ -1,14 +1,12 @@
 #include "distributions/tabulate.hpp"
 
-#include <Eigen/Core>
-#include <Eigen/LU>
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numbers>
 #include <optional>
 #include <utility>
 
+#include "distributions/chebyshev.hpp"
 #include "distributions/input_error.hpp"
 #include "distributions/shapes.hpp"
 
@@ -19,26 +17,9 @@ constexpr int kTerms = Polynomial::kTerms;
 constexpr std::size_t kMostPieces = 1 << 17;
 constexpr std::size_t kMostCachedTables = 2048;
 
-using Nodes = Eigen::Matrix<double, kTerms, 1>;
+using Nodes = chebyshev::Values<double>;
 
-/// Ascending Chebyshev nodes on [-1, 1].
-const Nodes& nodes() {
-  static const Nodes all = Nodes::NullaryExpr(
-      [](Eigen::Index i) { return -std::cos(std::numbers::pi * (static_cast<double>(i) + 0.5) / kTerms); });
-  return all;
-}
-
-Polynomial interpolate(const Nodes& values) {
-  using Square = Eigen::Matrix<double, kTerms, kTerms>;
-  static const Square inverse = Square(Square::NullaryExpr([](Eigen::Index i, Eigen::Index power) {
-                                  return std::pow(nodes()[i], power);
-                                })).inverse();
-  const double middle = values[kTerms / 2];  // taken out first, so that an offset costs no digits
-  Polynomial polynomial{};
-  Eigen::Map<Nodes>(polynomial.coefficient) = inverse * (values.array() - middle).matrix();
-  polynomial.coefficient[0] += middle;
-  return polynomial;
-}
+const Nodes& nodes() { return chebyshev::nodes<double>(); }
 
 Polynomial constant(double value) { return {{value}}; }
 
@@ -85,7 +66,7 @@ class TailFitter {
     if (first == last) return constant(first);
 
     const Nodes values = nodes().unaryExpr(sample);
-    const Polynomial polynomial = interpolate(values);
+    const Polynomial polynomial = chebyshev::interpolate<double>(values);
     // A Chebyshev interpolant errs most at the ends and in the middle.
     const auto agrees = [&](double t, double exact, int node) {
       const double slope = std::abs((values[node + 1] - values[node]) / (nodes()[node + 1] - nodes()[node]));
@@ -122,14 +103,14 @@ class TailFitter {
 };
 
 CurveData quantile_table(const Shape& shape) {
-  using namespace quantile_rows;
-  CurveData data{.rows = std::vector<Polynomial>(std::size_t{2} * kCells)};
-  const auto cell_start = [](std::uint32_t cell) { return from_bits((kFirstCell + cell) << kFractionBits); };
+  using Rows = QuantileRows<double>;
+  CurveData data{.rows = std::vector<Polynomial>(Rows::kRows)};
   for (const bool upper : {false, true}) {
     TailFitter fitter(shape, upper, data);
-    for (std::uint32_t cell = 0; cell < kCells; ++cell) {
-      const Polynomial row =
-          cell + 1 < kCells ? fitter.row(cell_start(cell), cell_start(cell + 1)) : constant(fitter.at(0.5));
+    for (std::uint32_t cell = 0; cell < Rows::kCells; ++cell) {
+      const Polynomial row = cell + 1 < Rows::kCells
+                                 ? fitter.row(Rows::cell_start(cell), Rows::cell_start(cell + 1))
+                                 : constant(fitter.at(0.5));
       data.rows[2 * cell + (upper ? 1 : 0)] = row;
     }
   }
@@ -152,18 +133,19 @@ CurveData steps(const Distribution& distribution) {
 CurveData normal_tail_table() {
   const shapes::Pointer normal = shapes::normal();
   CurveData data;
-  for (int row = 0; row <= normal_rows::kLastPosition; ++row) {
+  for (std::uint32_t row = 0; row < NormalRows<double>::kRows; ++row) {
     const auto tail = [&](double t) {
-      return normal->tails((row + (1 + t) / 2) / normal_rows::kPerDeviation).above;
+      return normal->tails((row + (1 + t) / 2) / NormalRows<double>::kPerDeviation).above;
     };
-    data.rows.push_back(interpolate(nodes().unaryExpr(tail)));
+    data.rows.push_back(chebyshev::interpolate<double>(nodes().unaryExpr(tail)));
   }
   return data;
 }
 
 OwnedCurve backed_by(Curve curve, Curve::Kind kind, std::shared_ptr<const CurveData> data, bool has_atoms) {
   curve.kind = kind;
-  curve.rows = data->rows.data();
+  curve.doubles.rows = data->rows.data();
+  curve.doubles.has_split_rows = !data->knots.empty();
   curve.knots = data->knots.data();
   curve.values = data->values.data();
   curve.knot_count = static_cast<std::uint32_t>(data->knots.size());
@@ -174,11 +156,9 @@ OwnedCurve backed_by(Curve curve, Curve::Kind kind, std::shared_ptr<const CurveD
 
 OwnedCurve CurveCache::quantile_curve(const Distribution& distribution) {
   const Shape::Facts& facts = distribution.shape().facts();
-  Curve curve{.mode = facts.mode + 0.0,
-              .location = distribution.location(),
-              .scale = distribution.scale(),
-              .low = distribution.support().low,
-              .high = distribution.support().high};
+  const Placement<double> place{distribution.location(), distribution.scale(), distribution.support().low,
+                                distribution.support().high};
+  Curve curve{.doubles = {.place = place, .mode = facts.mode + 0.0}};
   if (facts.kind == Shape::Kind::kDiscrete) {
     return backed_by(curve, Curve::Kind::kSteps, std::make_shared<CurveData>(steps(distribution)), true);
   }
@@ -197,7 +177,8 @@ OwnedCurve CurveCache::normal_quantile() { return quantile_curve(Distribution(sh
 OwnedCurve CurveCache::normal_cdf() {
   std::shared_ptr<const CurveData>& table = tables_["normal_cdf"];
   if (!table) table = std::make_shared<CurveData>(normal_tail_table());
-  return backed_by({.low = kLeastUniform, .high = kGreatestUniform}, Curve::Kind::kNormalCdf, table, false);
+  return backed_by({.doubles = {.place = {.low = kLeastUniform, .high = kGreatestUniform}}},
+                   Curve::Kind::kNormalCdf, table, false);
 }
 
 }  // namespace giveortake

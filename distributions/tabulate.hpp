@@ -26,6 +26,7 @@ struct OwnedCurve {
   Curve curve;
   std::shared_ptr<const CurveData> data;  // null for a closed form
   bool has_atoms = false;
+  std::shared_ptr<const std::vector<Cubic>> cubics;  // in single precision only
 };
 
 /// Makes curves, and remembers their tables, which take milliseconds to fit. Not thread-safe.

@@ -25,8 +25,8 @@ struct Job {
   std::span<const SobolCoordinate> sobol;
   /// Fills the loaded columns of these chunks. Several threads may call it at once.
   std::function<void(Span chunks, double* columns)> feed;
-  /// Receives the stored columns of every chunk that is run.
-  double* stored = nullptr;
+  /// Receives the stored columns of these chunks, as far as each has samples. Several threads may call it at once.
+  std::function<void(Span chunks, const double* columns)> drain;
 };
 
 /// A caller's hold on a run in progress.
@@ -67,8 +67,8 @@ class Backend {
   }
 };
 
-/// One sample's value at every node of a builder's graph, by the plain scalar evaluator. The job's program is
-/// that builder's.
+/// One sample's value at every node of a builder's graph, by the plain scalar evaluator in the program's
+/// precision. The job's program is that builder's.
 std::vector<double> replay(const Graph& graph, const Job& job, std::uint64_t sample_number);
 
 }  // namespace giveortake

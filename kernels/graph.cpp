@@ -99,21 +99,26 @@ std::vector<NodeId> Graph::splice(const Graph& other, std::span<const NodeId> in
   return placed;
 }
 
-std::vector<double> Graph::evaluate(const std::function<double(const Node&, double x)>& supply) const {
-  std::vector<double> values(size());
+template <class Real>
+std::vector<Real> Graph::evaluate(
+    const std::type_identity_t<std::function<Real(const Node&, Real x)>>& supply) const {
+  std::vector<Real> values(size());
   for (NodeId id = 0; id < size(); ++id) {
     const Node& node = nodes_[id];
     const auto [a, b, c] = node.operands;
     if (node.op == Op::kConstant) {
-      values[id] = from_bits(node.payload);
+      values[id] = static_cast<Real>(from_bits(node.payload));
     } else if (node.op <= Op::kCurve) {
       values[id] = supply(node, values[a]);
     } else {
-      values[id] = giveortake::apply(node.op, values[a], values[b], values[c]);
+      values[id] = giveortake::apply<Real>(node.op, values[a], values[b], values[c]);
     }
   }
   return values;
 }
+
+template std::vector<double> Graph::evaluate<double>(const std::function<double(const Node&, double)>&) const;
+template std::vector<float> Graph::evaluate<float>(const std::function<float(const Node&, float)>&) const;
 
 std::vector<bool> Graph::reachable(std::span<const NodeId> roots) const {
   std::vector<bool> marked(size());

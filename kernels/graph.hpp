@@ -42,7 +42,9 @@ class Graph {
   void replace_with_load(NodeId id, std::uint64_t column) { nodes_[id] = {.op = Op::kLoad, .payload = column}; }
 
   /// The plain scalar evaluator. `supply` gives the value of an input, uniform or load, and of a curve at x.
-  [[nodiscard]] std::vector<double> evaluate(const std::function<double(const Node&, double x)>& supply) const;
+  template <class Real = double>
+  [[nodiscard]] std::vector<Real> evaluate(
+      const std::type_identity_t<std::function<Real(const Node&, Real x)>>& supply) const;
 
   /// Marks the roots and everything that they depend on.
   [[nodiscard]] std::vector<bool> reachable(std::span<const NodeId> roots) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "distributions/host_device.hpp"
@@ -47,6 +48,16 @@ struct Layout {
   }
 
   [[nodiscard]] GIVEORTAKE_HOST_DEVICE std::uint64_t chunks() const { return rounds.size() * replicates; }
+
+  /// How many of a replicate's samples lie in these chunks.
+  [[nodiscard]] std::uint64_t samples_in(Span chunks, std::uint32_t replicate) const {
+    const auto before = [&](std::uint64_t index) {
+      const std::uint64_t first = replicate * rounds.size();
+      const std::uint64_t round = rounds.begin + std::clamp(index, first, first + rounds.size()) - first;
+      return std::min(round * kChunkSamples, samples_of(replicate));
+    };
+    return before(chunks.end) - before(chunks.begin);
+  }
 
   /// Chunks are listed replicate by replicate.
   [[nodiscard]] GIVEORTAKE_HOST_DEVICE Chunk chunk(std::uint64_t index) const {

@@ -53,16 +53,39 @@ GIVEORTAKE_HOST_DEVICE constexpr int operand_count(Op op) {
   return (op >= Op::kAdd && op < Op::kIf) || op == Op::kProducts ? 2 : 1;
 }
 
-GIVEORTAKE_HOST_DEVICE double not_a_number() { return from_bits(0x7FF8000000000000); }
+/// These come from a maths library, so back ends may round them differently.
+GIVEORTAKE_HOST_DEVICE constexpr bool is_transcendental(Op op) {
+  return (op >= Op::kExp && op <= Op::kTan) || op == Op::kPower;
+}
 
-/// A GPU's pow and log10 may be a rounding off, which floor() or == would turn into a wrong answer.
-GIVEORTAKE_HOST_DEVICE double exact_where_whole_power(double base, double exponent) {
+GIVEORTAKE_HOST_DEVICE constexpr bool is_comparison(Op op) { return op >= Op::kLess && op <= Op::kNotEqual; }
+
+constexpr bool is_stepped(Op op) { return op == Op::kFloor || op == Op::kCeil || is_comparison(op); }
+
+/// How far any back end's float result may be from the true one. The tests hold each to it.
+inline double float_library_error(Op op, double result) {
+  constexpr double kFourLastPlaces = 0x1p-21;
+  const double size = std::fabs(result);
+  if (op == Op::kSin || op == Op::kCos) return kFourLastPlaces;
+  if (op == Op::kTan) return kFourLastPlaces * 2 * (1 + size * size);
+  if (op == Op::kPower && size > 0) return kFourLastPlaces * size * (1 + std::fabs(std::log(size)));
+  return is_transcendental(op) ? kFourLastPlaces * size : 0;
+}
+
+template <class Real = double>
+GIVEORTAKE_HOST_DEVICE Real not_a_number() {
+  return from_bits<Real>(kBitsOfInfinity<Real> | Bits<Real>{1} << (kMantissaBits<Real> - 1));
+}
+
+/// A GPU's pow and log10 may be a rounding off, which floor() or == would turn into a wrong answer, so
+/// results that should be whole are made so.
+GIVEORTAKE_HOST_DEVICE double raised(double base, double exponent) {
   const double power = pow(base, exponent);
   const bool whole = exponent >= 0 && base == rint(base) && exponent == rint(exponent);
   return whole ? rint(power) : power;
 }
 
-GIVEORTAKE_HOST_DEVICE double exact_where_whole_log10(double x) {
+GIVEORTAKE_HOST_DEVICE double common_logarithm(double x) {
   const double logarithm = log10(x);
   const double decade = rint(logarithm);
   if (!(fabs(logarithm - decade) < 1e-13 && fabs(decade) <= 22)) return logarithm;
@@ -71,28 +94,32 @@ GIVEORTAKE_HOST_DEVICE double exact_where_whole_log10(double x) {
   return x == (decade < 0 ? 1 / power : power) ? decade : logarithm;
 }
 
+// Nothing may rest on a float's last place, so these are plain.
+GIVEORTAKE_HOST_DEVICE float raised(float base, float exponent) { return powf(base, exponent); }
+GIVEORTAKE_HOST_DEVICE float common_logarithm(float x) { return log10f(x); }
+
 /// The meaning of each arithmetic operation. NaN spreads through all of them, but for the branch not taken.
-template <Op kOp>
-GIVEORTAKE_HOST_DEVICE double apply(double a, [[maybe_unused]] double b = 0, [[maybe_unused]] double c = 0) {
+template <Op kOp, class Real>
+GIVEORTAKE_HOST_DEVICE Real apply(Real a, [[maybe_unused]] Real b = 0, [[maybe_unused]] Real c = 0) {
   if constexpr (kOp == Op::kNegate) return -a;
-  if constexpr (kOp == Op::kAbs) return fabs(a);
-  if constexpr (kOp == Op::kSqrt) return sqrt(a);
-  if constexpr (kOp == Op::kExp) return exp(a);
-  if constexpr (kOp == Op::kLog) return log(a);
-  if constexpr (kOp == Op::kLog10) return exact_where_whole_log10(a);
-  if constexpr (kOp == Op::kSin) return sin(a);
-  if constexpr (kOp == Op::kCos) return cos(a);
-  if constexpr (kOp == Op::kTan) return tan(a);
-  if constexpr (kOp == Op::kFloor) return floor(a);
-  if constexpr (kOp == Op::kCeil) return ceil(a);
+  if constexpr (kOp == Op::kAbs) return std::fabs(a);
+  if constexpr (kOp == Op::kSqrt) return std::sqrt(a);
+  if constexpr (kOp == Op::kExp) return std::exp(a);
+  if constexpr (kOp == Op::kLog) return std::log(a);
+  if constexpr (kOp == Op::kLog10) return common_logarithm(a);
+  if constexpr (kOp == Op::kSin) return std::sin(a);
+  if constexpr (kOp == Op::kCos) return std::cos(a);
+  if constexpr (kOp == Op::kTan) return std::tan(a);
+  if constexpr (kOp == Op::kFloor) return std::floor(a);
+  if constexpr (kOp == Op::kCeil) return std::ceil(a);
   if constexpr (kOp == Op::kAdd) return a + b;
   if constexpr (kOp == Op::kSubtract) return a - b;
   if constexpr (kOp == Op::kMultiply) return a * b;
   if constexpr (kOp == Op::kDivide) return a / b;
   if constexpr (kOp == Op::kIf) return is_nan(a) ? a : (a != 0 ? b : c);
   if constexpr (kOp >= Op::kPower && kOp < Op::kIf) {
-    if (is_nan(a) || is_nan(b)) return not_a_number();
-    if constexpr (kOp == Op::kPower) return exact_where_whole_power(a, b);
+    if (is_nan(a) || is_nan(b)) return not_a_number<Real>();
+    if constexpr (kOp == Op::kPower) return raised(a, b);
     if constexpr (kOp == Op::kMin) return a < b ? a : b;
     if constexpr (kOp == Op::kMax) return a > b ? a : b;
     if constexpr (kOp == Op::kLess) return a < b ? 1 : 0;
@@ -134,7 +161,9 @@ GIVEORTAKE_HOST_DEVICE auto with_arithmetic(Op op, Action&& action) {
   }
 }
 
-inline double apply(Op op, double a, double b = 0, double c = 0) {
+template <class Real = double>
+Real apply(Op op, std::type_identity_t<Real> a, std::type_identity_t<Real> b = 0,
+           std::type_identity_t<Real> c = 0) {
   return with_arithmetic(op, [&]<Op kOp>() { return apply<kOp>(a, b, c); });
 }
 

@@ -126,15 +126,6 @@ class TapeWriter {
 
 }  // namespace
 
-std::vector<TallyTarget> Program::targets() const {
-  std::vector<TallyTarget> all;
-  for (const Tallied& tallied : tallies) {
-    all.push_back(tallied.target);
-    if (!tallied.plan.edges.empty()) all.back().edges = tallied.plan.edges.data();
-  }
-  return all;
-}
-
 NodeId ProgramBuilder::uniform(Stream stream) {
   const auto [entry, added] = stream_numbers_.try_emplace(stream.id, program_.streams.size());
   if (added) program_.streams.push_back(stream);
@@ -152,18 +143,16 @@ std::uint32_t ProgramBuilder::add_curve(OwnedCurve curve) {
 }
 
 std::uint32_t ProgramBuilder::tally(NodeId value, TallyPlan plan) {
-  const TallyTarget target{.centring = plan.centring,
-                           .bit_bins = plan.bit_bins,
-                           .bins = plan.bins(),
-                           .first_count = program_.counts,
-                           .first_sum = program_.sums,
-                           .first_extreme = program_.extremes};
-  program_.counts += target.bins + 1;
+  const TallyPlace place{plan.bins(), program_.counts, program_.sums, program_.extremes};
+  program_.counts += place.bins + 1;
   program_.sums += 2;
-  program_.extremes += 1 + (plan.edges.empty() ? 0 : target.bins);
+  program_.extremes += 1 + (plan.edges.empty() ? 0 : place.bins);
+  // A constant at the centre adds nothing to any sum, so it needs no place in their tree.
+  std::optional<double> constant = graph_.constant_value(value);
+  if (constant && plan.centring(*constant) != 0) constant.reset();
   const auto number = static_cast<std::uint32_t>(program_.tallies.size());
-  program_.tallies.push_back({std::move(plan), target});
-  effects_.push_back({Op::kTally, {value}, number});
+  program_.tallies.push_back({std::move(plan), place, constant});
+  if (!constant) effects_.push_back({Op::kTally, {value}, number});
   return number;
 }
 
@@ -196,8 +185,10 @@ ProgramBuilder::Split ProgramBuilder::build_split() const {
 
   ProgramBuilder drawing;
   drawing.graph_ = graph_;
-  drawing.program_ = {
-      .streams = program_.streams, .curves = program_.curves, .loaded_columns = program_.loaded_columns};
+  drawing.program_ = {.precision = program_.precision,
+                      .streams = program_.streams,
+                      .curves = program_.curves,
+                      .loaded_columns = program_.loaded_columns};
   ProgramBuilder rest = *this;
   rest.program_.loaded_columns = 0;
   rest.program_.streams.clear();

@@ -6,6 +6,7 @@
 #include "distributions/tabulate.hpp"
 #include "kernels/graph.hpp"
 #include "kernels/instruction.hpp"
+#include "kernels/precision.hpp"
 #include "kernels/random.hpp"
 #include "kernels/tally_plan.hpp"
 
@@ -15,9 +16,11 @@ namespace giveortake {
 struct Program {
   struct Tallied {
     TallyPlan plan;
-    TallyTarget target;  // with no edges: see targets()
+    TallyPlace place;
+    std::optional<double> constant;  // if so it is on no tape, and is counted without being sampled
   };
 
+  Precision precision = Precision::kDouble;
   std::vector<Instruction> tape;
   std::vector<Stream> streams;
   std::vector<OwnedCurve> curves;
@@ -28,19 +31,20 @@ struct Program {
   std::uint32_t extremes = 0;
   std::uint32_t loaded_columns = 0;
   std::uint32_t stored_columns = 0;
-
-  /// The tally targets, pointing into this program's plans.
-  [[nodiscard]] std::vector<TallyTarget> targets() const;
 };
 
 /// Collects expressions and what to do with them, then lays them out as a tape.
 class ProgramBuilder {
  public:
+  /// In single, curves must come from FloatCurves, and tally plans must suit floats.
+  explicit ProgramBuilder(Precision precision = Precision::kDouble) : program_{.precision = precision} {}
+
   Graph& graph() { return graph_; }
   [[nodiscard]] const Graph& graph() const { return graph_; }
   /// The tables so far; the tape is still empty.
   [[nodiscard]] const Program& tables() const { return program_; }
 
+  /// A probability, for a curve to read. In single it is not the number u: see distributions/probability.hpp.
   NodeId uniform(Stream stream);
   NodeId load(std::uint32_t column);
   std::uint32_t add_curve(OwnedCurve curve);

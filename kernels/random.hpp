@@ -22,11 +22,21 @@ constexpr std::uint64_t stream_id(std::string_view name) {
   return hash;
 }
 
-inline constexpr std::uint64_t kBitsOfOne = 0x3FF0000000000000;
-
 /// (k + 1/2) / 2^52 for the top 52 bits k. Exact, symmetric about 1/2, and never 0 or 1.
 GIVEORTAKE_HOST_DEVICE double to_uniform(std::uint64_t bits) {
-  return from_bits(bits >> 12 | kBitsOfOne) - kGreatestUniform;
+  return from_bits(bits >> 12 | bits_of_power_of_two<double>(0)) - kGreatestUniform;
+}
+
+/// (k + 1/2) / 2^32, held as distributions/probability.hpp says: read as signed, k is folded before it is rounded.
+/// From 2^-33 to 1/2 in size, and never 0.
+GIVEORTAKE_HOST_DEVICE float to_uniform(std::uint32_t bits) {
+  return std::fma(static_cast<float>(static_cast<std::int32_t>(bits)), 0x1p-32F, kLeastTail<float>);
+}
+
+/// As many of the top bits as one uniform takes.
+template <class Real>
+GIVEORTAKE_HOST_DEVICE Bits<Real> top_bits(std::uint64_t bits) {
+  return static_cast<Bits<Real>>(bits >> (64 - 8 * sizeof(Real)));
 }
 
 /// Philox4x32-10 (Salmon et al. 2011), keyed by the seed as cuRAND keys it.
@@ -38,13 +48,17 @@ inline constexpr std::uint32_t kMultiplier1 = 0xCD9E8D57;
 inline constexpr std::uint32_t kKeyStep0 = 0x9E3779B9;
 inline constexpr std::uint32_t kKeyStep1 = 0xBB67AE85;
 
-/// One call serves two samples this far apart: words 0 and 1 the first, words 2 and 3 the second. Neighbouring
+/// One call serves two doubles or four floats, with its words in order, for samples this far apart. Neighbouring
 /// SIMD lanes and GPU threads then hold neighbouring samples with no shuffling.
-inline constexpr std::uint32_t kPairDistance = 32;
+inline constexpr std::uint32_t kSampleStride = 32;
+template <class Real>
+inline constexpr std::uint32_t kSamplesPerCall = 16 / sizeof(Real);
 
 /// Words 0 and 1 of the counter for a sample.
+template <class Real>
 GIVEORTAKE_HOST_DEVICE std::uint64_t call_number(std::uint32_t replicate, std::uint64_t sample) {
-  return std::uint64_t{replicate} << 56 | (sample / kPairDistance / 2 * kPairDistance + sample % kPairDistance);
+  return std::uint64_t{replicate} << 56 |
+         (sample / kSampleStride / kSamplesPerCall<Real> * kSampleStride + sample % kSampleStride);
 }
 
 GIVEORTAKE_HOST_DEVICE constexpr std::uint32_t low_word(std::uint64_t x) { return static_cast<std::uint32_t>(x); }
@@ -66,9 +80,15 @@ constexpr std::array<std::uint32_t, 4> words(std::uint64_t seed, std::uint64_t c
   return counter;
 }
 
-inline std::uint64_t bits(std::uint64_t seed, std::uint64_t stream, std::uint32_t replicate, std::uint64_t sample) {
-  const auto word = words(seed, call_number(replicate, sample), stream);
-  return sample / kPairDistance % 2 == 0 ? join(word[0], word[1]) : join(word[2], word[3]);
+template <class Real = double>
+Bits<Real> bits(std::uint64_t seed, std::uint64_t stream, std::uint32_t replicate, std::uint64_t sample) {
+  const auto word = words(seed, call_number<Real>(replicate, sample), stream);
+  const std::uint64_t turn = sample / kSampleStride % kSamplesPerCall<Real>;
+  if constexpr (kIsSingle<Real>) {
+    return word[turn];
+  } else {
+    return join(word[2 * turn], word[2 * turn + 1]);
+  }
 }
 
 }  // namespace philox

@@ -13,12 +13,16 @@ std::vector<double> replay(const Graph& graph, const Job& job, std::uint64_t sam
         replicate * job.layout.rounds.size() + sample / kChunkSamples - job.layout.rounds.begin;
     job.feed({chunk, chunk + 1}, loaded.data());
   }
-  return graph.evaluate([&](const Node& node, double x) {
-    if (node.op == Op::kCurve) return evaluate(program.curves[node.payload].curve, x);
-    if (node.op == Op::kLoad) return loaded[column_offset(0, 0, node.payload) + sample % kChunkSamples];
-    if (job.sobol.empty())
-      return to_uniform(philox::bits(job.seed, program.streams[node.payload].id, replicate, sample));
-    return to_uniform(job.sobol[replicate * program.streams.size() + node.payload].bits(sample));
+  return with_real(program.precision, [&]<class Real>() {
+    const std::vector<Real> values = graph.evaluate<Real>([&](const Node& node, Real x) {
+      if (node.op == Op::kCurve) return evaluate(program.curves[node.payload].curve, x);
+      if (node.op == Op::kLoad)
+        return static_cast<Real>(loaded[column_offset(0, 0, node.payload) + sample % kChunkSamples]);
+      if (job.sobol.empty())
+        return to_uniform(philox::bits<Real>(job.seed, program.streams[node.payload].id, replicate, sample));
+      return to_uniform(top_bits<Real>(job.sobol[replicate * program.streams.size() + node.payload].bits(sample)));
+    });
+    return std::vector<double>(values.begin(), values.end());
   });
 }
 

@@ -8,7 +8,10 @@
 namespace giveortake {
 
 Schedule::Schedule(const Job& job, Span chunks, const Control& control)
-    : control_(control), all_(chunks), next_(chunks.begin), tally_(*job.program, job.layout.replicates) {}
+    : control_(control), all_(chunks), next_(chunks.begin), tally_(*job.program, job.layout.replicates) {
+  for (std::uint32_t replicate = 0; replicate < job.layout.replicates; ++replicate)
+    tally_.add_constants(*job.program, replicate, job.layout.samples_in(chunks, replicate));
+}
 
 Tally Schedule::run(unsigned workers, const std::function<void(unsigned)>& work) {
   const auto guarded = [&](unsigned worker) {

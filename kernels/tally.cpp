@@ -53,6 +53,20 @@ void Tally::Extremes::merge(const Extremes& other) {
 Tally::Tally(const Program& program, std::uint32_t replicate_count)
     : replicates(replicate_count, {.counts = std::vector<std::uint64_t>(program.counts)}), extremes(program) {}
 
+void Tally::add_constants(const Program& program, std::uint32_t replicate, std::uint64_t samples) {
+  for (const auto& [plan, place, constant] : program.tallies) {
+    if (!constant || samples == 0) continue;
+    const auto reach = [&, ordinal = to_ordinal(*constant)](std::size_t extreme) {
+      extremes.lowest[extreme] = extremes.highest[extreme] = ordinal;
+    };
+    const std::uint32_t bin =
+        plan.edges.empty() ? plan.bit_bins(*constant) : count_at_most(plan.edges.data(), place.bins - 1, *constant);
+    replicates[replicate].counts[place.first_count + bin] += samples;
+    reach(place.first_extreme);
+    if (!plan.edges.empty()) reach(place.first_extreme + 1 + bin);
+  }
+}
+
 void Tally::merge(Tally other) {
   for (std::size_t r = 0; r < replicates.size(); ++r) {
     replicates[r].sums.absorb(other.replicates[r].sums);

@@ -43,7 +43,7 @@ struct Tally {
 
   /// Values that merge by taking the least or the greatest.
   struct Extremes {
-    std::vector<std::int64_t> lowest;  // ordinals, as TallyTarget lays them out
+    std::vector<std::int64_t> lowest;  // ordinals, as TallyPlace lays them out
     std::vector<std::int64_t> highest;
     std::vector<std::int64_t> first_invalid;  // for each tally, the number of a sample, or kNone
 
@@ -58,6 +58,8 @@ struct Tally {
 
   Tally() = default;
   Tally(const Program& program, std::uint32_t replicate_count);
+  /// Counts the outputs that are on no tape, for this many samples of a replicate.
+  void add_constants(const Program& program, std::uint32_t replicate, std::uint64_t samples);
   void merge(Tally other);
   bool operator==(const Tally&) const = default;
 };

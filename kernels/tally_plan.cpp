@@ -8,7 +8,7 @@
 namespace giveortake {
 namespace {
 
-constexpr std::int64_t kBitsOfInfinity = 0x7FF0000000000000;
+constexpr auto kEndOfFinite = static_cast<std::int64_t>(kBitsOfInfinity<double>);
 
 /// An atom's bin is this many doubles wide on each side, as back ends may compute it a few roundings apart.
 constexpr std::int64_t kAtomMargin = 256;
@@ -40,14 +40,14 @@ bool spreads_evenly(std::span<const double> pilot, const BitBins& bins) {
 bool try_origin(std::span<const double> pilot, double origin, BitBins& bins) {
   const auto low = static_cast<std::int64_t>(to_bits(pilot.front() - origin));
   const auto high = static_cast<std::int64_t>(to_bits(pilot.back() - origin));
-  if (low <= 0 || high >= kBitsOfInfinity) return false;
+  if (low <= 0 || high >= kEndOfFinite) return false;
   // The pilot takes a third to two thirds of the bins; the rest is room for rarer values.
   const auto shift = static_cast<std::uint32_t>(
       std::bit_width(static_cast<std::uint64_t>(high - low) / (BitBins::kCount * 2 / 3)));
   if (shift > 50) return false;
   const std::int64_t middle = (low + (high - low) / 2) >> (shift + 6) << (shift + 6);
   const std::int64_t reach = std::int64_t{BitBins::kCount / 2} << shift;
-  if (middle < reach || middle > kBitsOfInfinity - reach) return false;
+  if (middle < reach || middle > kEndOfFinite - reach) return false;
   bins = {origin, middle - reach, shift};
   return spreads_evenly(pilot, bins);
 }

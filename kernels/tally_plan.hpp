@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "kernels/binning.hpp"
+#include "kernels/layout.hpp"
 
 namespace giveortake {
 
@@ -12,14 +13,14 @@ namespace giveortake {
 struct TallyPlan {
   Centring centring;
   BitBins bit_bins;
-  std::vector<double> edges;  // ascending; replaces bit_bins unless empty
+  std::vector<double> edges;             // ascending; replaces bit_bins unless empty
+  Span likely_bins{0, BitBins::kCount};  // of bit_bins, those that the pilot spanned; only speed depends on it
 
   [[nodiscard]] std::uint32_t bins() const {
     return edges.empty() ? BitBins::kCount : static_cast<std::uint32_t>(edges.size()) + 1;
   }
   /// Where a bin starts, for 0 < bin < bins().
   [[nodiscard]] double edge(std::uint32_t bin) const;
-  bool operator==(const TallyPlan&) const = default;
 };
 
 // Each of these takes the pilot's finite values in ascending order.

@@ -52,7 +52,11 @@ Job Experiment::backend_job(const Layout& layout) const {
   if (!split_) return own_job(program_, layout);
   const auto draw_on_host = [=, this](Span chunks, double* out) {
     Job drawing = own_job(split_->drawing, layout);
-    drawing.stored = out;
+    drawing.drain = [&](Span drawn, const double* values) {
+      const std::size_t columns = split_->drawing.stored_columns;
+      std::copy_n(values, column_offset(drawn.size(), columns, 0),
+                  out + column_offset(drawn.begin - chunks.begin, columns, 0));
+    };
     design_.study.cpu.run_chunks(drawing, chunks, {});
   };
   return {.program = &split_->rest, .layout = layout, .feed = draw_on_host};
@@ -65,27 +69,20 @@ Tally Experiment::run(const Layout& layout, const Control& control) const {
 }
 
 std::vector<std::vector<double>> Experiment::collect(const Control& control) const {
-  constexpr std::size_t kBufferDoubles = 1 << 18;
   const Layout layout = whole();
   const std::size_t columns = program_.stored_columns;
-  const std::uint64_t step = std::clamp<std::uint64_t>(kBufferDoubles / column_offset(1, columns, 0), 2,
-                                                       std::max<std::uint64_t>(layout.chunks(), 2));
-  std::vector<double> buffer(column_offset(step, columns, 0));
   std::vector<std::vector<double>> collected(columns, std::vector<double>(layout.samples));
   Job job = backend_job(layout);
-  job.stored = buffer.data();
-  for (std::uint64_t first = 0; first < layout.chunks(); first += step) {
-    const Span chunks{first, std::min(first + step, layout.chunks())};
-    backend_.run_chunks(job, chunks, {control.cancel});
+  job.drain = [&](Span chunks, const double* values) {
     for (std::uint64_t index = chunks.begin; index < chunks.end; ++index) {
       const Chunk chunk = layout.chunk(index);
-      for (std::size_t column = 0; column < columns; ++column) {
-        const double* values = buffer.data() + column_offset(index - first, columns, column);
+      for (std::size_t column = 0; column < columns; ++column, values += kChunkSamples) {
         for (std::uint32_t i = 0; i < chunk.samples; ++i)
           collected[column][layout.sample_number(chunk.replicate, chunk.first() + i)] = values[i];
       }
     }
-  }
+  };
+  backend_.run(job, {control.cancel});
   return collected;
 }
 

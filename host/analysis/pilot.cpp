@@ -46,7 +46,12 @@ std::vector<OutputPlan> run_pilot(const Study& study, const Control& control) {
   std::vector<std::size_t> uneven;
   sample(study, all, kPilotSamples, control, [&](std::size_t output, const std::vector<double>& pilot) {
     choose_centrings(pilot, plans[output]);
-    if (!choose_bit_bins(pilot, plans[output].tally.bit_bins)) uneven.push_back(output);
+    TallyPlan& plan = plans[output].tally;
+    if (choose_bit_bins(pilot, plan.bit_bins)) {
+      plan.likely_bins = {plan.bit_bins(pilot.front()), plan.bit_bins(pilot.back()) + 1};
+    } else {
+      uneven.push_back(output);
+    }
   });
   sample(study, uneven, kLongPilotSamples, control, [&](std::size_t output, const std::vector<double>& pilot) {
     plans[output] = {.tally = {.edges = choose_edges(pilot)}};

@@ -13,27 +13,27 @@ double half_width(Range range) { return range.high / 2 - range.low / 2; }
 }  // namespace
 
 TalliedOutput::TalliedOutput(const Program& program, const Tally& tally, std::size_t number) {
-  const auto& [plan, target] = program.tallies[number];
-  centring_ = target.centring;
+  const auto& [plan, place, constant] = program.tallies[number];
+  centring_ = plan.centring;
   for (const Tally::Replicate& replicate : tally.replicates) {
-    const std::uint64_t* counts = replicate.counts.data() + target.first_count;
+    const std::uint64_t* counts = replicate.counts.data() + place.first_count;
     const std::vector<double> sums = replicate.sums.total(program.sums);
-    replicates_.push_back({counts, std::accumulate(counts, counts + target.bins, 0.0), sums[target.first_sum]});
-    invalid_ += counts[target.bins];
+    replicates_.push_back({counts, std::accumulate(counts, counts + place.bins, 0.0), sums[place.first_sum]});
+    invalid_ += counts[place.bins];
     count_ += replicates_.back().count;
-    sum_ += sums[target.first_sum];
-    squares_ += sums[target.first_sum + 1];
+    sum_ += sums[place.first_sum];
+    squares_ += sums[place.first_sum + 1];
   }
   if (count_ == 0) return;
-  range_ = {from_ordinal(tally.extremes.lowest[target.first_extreme]) + 0.0,
-            from_ordinal(tally.extremes.highest[target.first_extreme]) + 0.0};
-  find_bins(plan, target, tally);
+  range_ = {from_ordinal(tally.extremes.lowest[place.first_extreme]) + 0.0,
+            from_ordinal(tally.extremes.highest[place.first_extreme]) + 0.0};
+  find_bins(plan, place, tally);
   find_skews();
 }
 
-void TalliedOutput::find_bins(const TallyPlan& plan, const TallyTarget& target, const Tally& tally) {
+void TalliedOutput::find_bins(const TallyPlan& plan, const TallyPlace& place, const Tally& tally) {
   double before = 0;
-  for (std::uint32_t number = 0; number < target.bins; ++number) {
+  for (std::uint32_t number = 0; number < place.bins; ++number) {
     double count = 0;
     for (const Replicate& replicate : replicates_) count += static_cast<double>(replicate.counts[number]);
     if (count == 0) continue;
@@ -42,7 +42,7 @@ void TalliedOutput::find_bins(const TallyPlan& plan, const TallyTarget& target, 
       if (before > 0) span.low = std::clamp(plan.edge(number), range_.low, range_.high);
       if (before + count < count_) span.high = std::clamp(plan.edge(number + 1), range_.low, range_.high);
     } else {
-      const std::size_t extreme = target.first_extreme + 1 + number;
+      const std::size_t extreme = place.first_extreme + 1 + number;
       span = {from_ordinal(tally.extremes.lowest[extreme]) + 0.0,
               from_ordinal(tally.extremes.highest[extreme]) + 0.0};
     }

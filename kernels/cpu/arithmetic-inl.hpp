@@ -8,6 +8,7 @@
 
 #include <hwy/contrib/math/math-inl.h>
 
+#include <limits>
 #include <numbers>
 
 #include "kernels/cpu/lanes-inl.hpp"
@@ -15,24 +16,25 @@
 HWY_BEFORE_NAMESPACE();
 namespace giveortake::cpu::HWY_NAMESPACE {
 
-constexpr bool is_transcendental(Op op) { return (op >= Op::kExp && op <= Op::kTan) || op == Op::kPower; }
-
-HWY_INLINE RealMask within(Reals x, double low, double high) {
-  return hn::And(hn::Ge(x, reals(low)), hn::Le(x, reals(high)));
+template <class Real>
+HWY_INLINE RealMask<Real> within(Reals<Real> x, Real low, Real high) {
+  return hn::And(hn::Ge(x, reals<Real>(low)), hn::Le(x, reals<Real>(high)));
 }
 
 /// Operations that every target does exactly. Min, Max and Ne treat NaN differently from one target to another, so
 /// NaN is put back afterwards.
-template <Op kOp>
-HWY_INLINE Reals exact_lanes(Reals a, [[maybe_unused]] Reals b, [[maybe_unused]] Reals c) {
-  [[maybe_unused]] const Reals one = reals(1);
-  [[maybe_unused]] const auto unless_nan = [&](Reals result) HWY_ATTR {
-    return hn::IfThenElse(hn::And(hn::Eq(a, a), hn::Eq(b, b)), result, reals(not_a_number()));
+template <Op kOp, class Real>
+HWY_INLINE Reals<Real> exact_lanes(Reals<Real> a, [[maybe_unused]] Reals<Real> b, [[maybe_unused]] Reals<Real> c) {
+  [[maybe_unused]] const Reals<Real> one = reals<Real>(1);
+  [[maybe_unused]] const auto unless_nan = [&](Reals<Real> result) HWY_ATTR {
+    return hn::IfThenElse(hn::And(hn::Eq(a, a), hn::Eq(b, b)), result, reals<Real>(not_a_number<Real>()));
   };
-  // From 2^52 every double is whole, and the emulated Floor and Ceil of older targets overflow. They also
-  // lose the sign of ceil(-0.5).
-  [[maybe_unused]] const auto if_fractional = [&](Reals rounded) HWY_ATTR {
-    return hn::IfThenElse(hn::Lt(hn::Abs(a), reals(0x1p52)), hn::CopySign(rounded, a), a);
+  // From 2^52 every double is whole (from 2^23, every float), and the emulated Floor and Ceil of older targets
+  // overflow. They also lose the sign of ceil(-0.5).
+  [[maybe_unused]] const auto if_fractional = [&](Reals<Real> rounded) HWY_ATTR {
+    return hn::IfThenElse(
+        hn::Lt(hn::Abs(a), as_reals<Real>(words<Real>(bits_of_power_of_two<Real>(kMantissaBits<Real>)))),
+        hn::CopySign(rounded, a), a);
   };
   if constexpr (kOp == Op::kNegate) return hn::Neg(a);
   if constexpr (kOp == Op::kAbs) return hn::Abs(a);
@@ -49,42 +51,48 @@ HWY_INLINE Reals exact_lanes(Reals a, [[maybe_unused]] Reals b, [[maybe_unused]]
   if constexpr (kOp == Op::kLessEqual) return unless_nan(hn::IfThenElseZero(hn::Le(a, b), one));
   if constexpr (kOp == Op::kEqual) return unless_nan(hn::IfThenElseZero(hn::Eq(a, b), one));
   if constexpr (kOp == Op::kNotEqual) return unless_nan(hn::IfThenZeroElse(hn::Eq(a, b), one));
-  if constexpr (kOp == Op::kIf) return hn::IfThenElse(hn::Eq(a, a), hn::IfThenElse(hn::Eq(a, reals(0)), c, b), a);
+  if constexpr (kOp == Op::kIf)
+    return hn::IfThenElse(hn::Eq(a, a), hn::IfThenElse(hn::Eq(a, reals<Real>(0)), c, b), a);
 }
 
 /// Highway's functions return finite nonsense outside their ranges; `trusted` marks the lanes that are inside.
-template <Op kOp>
-HWY_INLINE Reals transcendental_lanes(Reals a, [[maybe_unused]] Reals b, RealMask& trusted) {
+template <Op kOp, class Real>
+HWY_INLINE Reals<Real> transcendental_lanes(Reals<Real> a, [[maybe_unused]] Reals<Real> b,
+                                            RealMask<Real>& trusted) {
   if constexpr (kOp == Op::kExp) {
-    trusted = within(a, -706, 706);
-    return hn::Exp(kReals, hn::IfThenElseZero(trusted, a));
+    constexpr Real kReach = kIsSingle<Real> ? 86 : 706;
+    trusted = within<Real>(a, -kReach, kReach);
+    return hn::Exp(kReals<Real>, hn::IfThenElseZero(trusted, a));
   } else if constexpr (kOp == Op::kLog || kOp == Op::kLog10 || kOp == Op::kPower) {
-    trusted = within(a, 0x1p-1022, 0x1p1023);
-    const Reals logarithm = hn::Log(kReals, hn::IfThenElse(trusted, a, reals(1)));
+    trusted = within<Real>(a, std::numeric_limits<Real>::min(),
+                           from_bits<Real>(bits_of_power_of_two<Real>(kExponentBias<Real>)));
+    const Reals<Real> logarithm = hn::Log(kReals<Real>, hn::IfThenElse(trusted, a, reals<Real>(1)));
     if constexpr (kOp == Op::kLog) return logarithm;
-    if constexpr (kOp == Op::kLog10) return hn::Mul(logarithm, reals(std::numbers::log10e));
-    // The logarithm's rounding is multiplied by this, which keeps a power within 2e-14.
-    const Reals exponent = hn::Mul(logarithm, b);
-    trusted = hn::And(trusted, within(exponent, -64, 64));
-    return hn::Exp(kReals, hn::IfThenElseZero(trusted, exponent));
+    if constexpr (kOp == Op::kLog10) return hn::Mul(logarithm, reals<Real>(std::numbers::log10e_v<Real>));
+    // The logarithm's rounding is multiplied by this, which keeps a double power within 2e-14.
+    const Reals<Real> exponent = hn::Mul(logarithm, b);
+    trusted = hn::And(trusted, within<Real>(exponent, -64, 64));
+    return hn::Exp(kReals<Real>, hn::IfThenElseZero(trusted, exponent));
   } else {
-    trusted = within(a, -39000, 39000);
-    const Reals angle = hn::IfThenElseZero(trusted, a);
-    if constexpr (kOp == Op::kSin) return hn::Sin(kReals, angle);
-    if constexpr (kOp == Op::kCos) return hn::Cos(kReals, angle);
-    return hn::Div(hn::Sin(kReals, angle), hn::Cos(kReals, angle));
+    constexpr Real kReach = kIsSingle<Real> ? 1000 : 39000;
+    trusted = within<Real>(a, -kReach, kReach);
+    const Reals<Real> angle = hn::IfThenElseZero(trusted, a);
+    if constexpr (kOp == Op::kSin) return hn::Sin(kReals<Real>, angle);
+    if constexpr (kOp == Op::kCos) return hn::Cos(kReals<Real>, angle);
+    return hn::Div(hn::Sin(kReals<Real>, angle), hn::Cos(kReals<Real>, angle));
   }
 }
 
-template <Op kOp>
-HWY_NOINLINE void transcendental_block(const double* a, const double* b, double* out) {
-  for (std::size_t i = 0; i < kBlock; i += kLanes) {
-    RealMask trusted;
-    Reals result = transcendental_lanes<kOp>(load(a + i), load((kOp == Op::kPower ? b : a) + i), trusted);
-    if (HWY_UNLIKELY(!hn::AllTrue(kReals, trusted))) {
-      HWY_ALIGN double lanes[kLanes];
-      store(hn::IfThenElse(trusted, result, reals(not_a_number())), lanes);
-      for (std::size_t lane = 0; lane < kLanes; ++lane) {
+template <Op kOp, class Real>
+HWY_NOINLINE void transcendental_block(const Real* a, const Real* b, Real* out) {
+  for (std::size_t i = 0; i < kBlock<Real>; i += kLanes<Real>) {
+    RealMask<Real> trusted;
+    Reals<Real> result =
+        transcendental_lanes<kOp, Real>(load(a + i), load((kOp == Op::kPower ? b : a) + i), trusted);
+    if (HWY_UNLIKELY(!hn::AllTrue(kReals<Real>, trusted))) {
+      HWY_ALIGN Real lanes[kLanes<Real>];
+      store(hn::IfThenElse(trusted, result, reals<Real>(not_a_number<Real>())), lanes);
+      for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) {
         if (is_nan(lanes[lane])) lanes[lane] = apply<kOp>(a[i + lane], kOp == Op::kPower ? b[i + lane] : 0);
       }
       result = load(lanes);
@@ -93,28 +101,29 @@ HWY_NOINLINE void transcendental_block(const double* a, const double* b, double*
   }
 }
 
+template <class Real>
 struct ArithmeticBlock {
   const Instruction& instruction;
-  double* slots;
+  Real* slots;
 
   template <Op kOp>
   void operator()() const {
-    const double* a = slots + instruction.a * kBlock;
-    const double* b = operand_count(kOp) > 1 ? slots + instruction.b * kBlock : a;
-    const double* c = operand_count(kOp) > 2 ? slots + instruction.payload * kBlock : a;
-    double* out = slots + instruction.out * kBlock;
+    const Real* a = slots + instruction.a * kBlock<Real>;
+    const Real* b = operand_count(kOp) > 1 ? slots + instruction.b * kBlock<Real> : a;
+    const Real* c = operand_count(kOp) > 2 ? slots + instruction.payload * kBlock<Real> : a;
+    Real* out = slots + instruction.out * kBlock<Real>;
     if constexpr (is_transcendental(kOp)) {
       if ((instruction.flags & Instruction::kExact) == 0) return transcendental_block<kOp>(a, b, out);
-      for (std::size_t i = 0; i < kBlock; ++i) out[i] = apply<kOp>(a[i], b[i]);
+      for (std::size_t i = 0; i < kBlock<Real>; ++i) out[i] = apply<kOp>(a[i], b[i]);
     } else if (takes_immediate(kOp) && (instruction.flags & Instruction::kImmediate) != 0) {
-      const Reals constant = as_reals(words(instruction.payload));
+      const Reals<Real> constant = reals<Real>(static_cast<Real>(from_bits(instruction.payload)));
 #pragma GCC unroll 8
-      for (std::size_t i = 0; i < kBlock; i += kLanes)
-        store(exact_lanes<kOp>(load(a + i), constant, constant), out + i);
+      for (std::size_t i = 0; i < kBlock<Real>; i += kLanes<Real>)
+        store(exact_lanes<kOp, Real>(load(a + i), constant, constant), out + i);
     } else {
 #pragma GCC unroll 8
-      for (std::size_t i = 0; i < kBlock; i += kLanes)
-        store(exact_lanes<kOp>(load(a + i), load(b + i), load(c + i)), out + i);
+      for (std::size_t i = 0; i < kBlock<Real>; i += kLanes<Real>)
+        store(exact_lanes<kOp, Real>(load(a + i), load(b + i), load(c + i)), out + i);
     }
   }
 };

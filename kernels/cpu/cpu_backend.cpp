@@ -16,8 +16,9 @@ namespace giveortake {
 namespace cpu {
 namespace {
 
-hwy::AlignedFreeUniquePtr<double[]> aligned_doubles(std::size_t count) {
-  auto memory = hwy::AllocateAligned<double>(std::max<std::size_t>(count, 1));
+template <class Real>
+hwy::AlignedFreeUniquePtr<Real[]> aligned(std::size_t count) {
+  auto memory = hwy::AllocateAligned<Real>(std::max<std::size_t>(count, 1));
   if (!memory) throw std::bad_alloc();
   return memory;
 }
@@ -28,10 +29,14 @@ constexpr std::uint64_t kChunksBetweenFlushes = (std::uint64_t{1} << 31) / kChun
 /// A thread takes about this many instruction-chunks at a time, a millisecond or two of work.
 constexpr std::uint64_t kWorkPerTake = 512;
 
+template <class Real>
 class Worker {
  public:
-  Worker(const Job& job, Span all, ChunkKernel kernel, Schedule& schedule)
-      : job_(job), all_(all), kernel_(kernel), schedule_(schedule), workspace_(job) {}
+  Worker(const Job& job, const TallyTargets<Real>& targets, const SimdKernel& kernel, Schedule& schedule)
+      : job_(job),
+        kernel_(std::get<ChunkKernel<Real>>(kernel.run)),
+        schedule_(schedule),
+        workspace_(job, targets) {}
 
   void run(std::uint64_t chunks_per_take) {
     for (Span chunks; (chunks = schedule_.take(chunks_per_take)).size() > 0;) {
@@ -51,9 +56,9 @@ class Worker {
     ++unflushed_;
 
     if (program.loaded_columns > 0) job_.feed({index, index + 1}, workspace_.loaded.data());
-    double* stored = job_.stored + column_offset(index - all_.begin, program.stored_columns, 0);
     SumTree::Subtree leaf{0, std::vector<double>(program.sums)};
-    kernel_(workspace_, chunk, stored, leaf.sums.data());
+    kernel_(workspace_, chunk, leaf.sums.data());
+    if (program.stored_columns > 0) job_.drain({index, index + 1}, workspace_.stored.get());
     sums_.add(chunk.round, std::move(leaf));
   }
 
@@ -68,10 +73,9 @@ class Worker {
   }
 
   const Job& job_;
-  Span all_;
-  ChunkKernel kernel_;
+  ChunkKernel<Real> kernel_;
   Schedule& schedule_;
-  Workspace workspace_;
+  Workspace<Real> workspace_;
   SumTree sums_;
   std::uint32_t replicate_ = 0;
   std::uint64_t unflushed_ = 0;
@@ -89,7 +93,10 @@ class CpuBackend final : public Backend {
     const std::uint64_t per_take = std::max<std::uint64_t>(
         1, std::min(kWorkPerTake / (job.program->tape.size() + 1), chunks.size() / workers / 16));
     Schedule schedule(job, chunks, control);
-    return schedule.run(workers, [&](unsigned) { Worker(job, chunks, kernel_.run, schedule).run(per_take); });
+    return with_real(job.program->precision, [&]<class Real>() {
+      const TallyTargets<Real> targets(*job.program);
+      return schedule.run(workers, [&](unsigned) { Worker<Real>(job, targets, kernel_, schedule).run(per_take); });
+    });
   }
 
  private:
@@ -99,12 +106,14 @@ class CpuBackend final : public Backend {
 
 }  // namespace
 
-Workspace::Workspace(const Job& job)
+template <class Real>
+Workspace<Real>::Workspace(const Job& job, const TallyTargets<Real>& targets)
     : job(job),
-      targets(job.program->targets()),
-      slots(aligned_doubles(job.program->slots * kBlock)),
-      accumulators(aligned_doubles(job.program->sums * kMostLanes)),
+      targets(targets.all()),
+      slots(aligned<Real>(job.program->slots * kBlock<Real>)),
+      accumulators(aligned<Real>(job.program->sums * kMostLanes<Real>)),
       loaded(column_offset(1, job.program->loaded_columns, 0)),
+      stored(aligned<double>(column_offset(1, job.program->stored_columns, 0))),
       counts(job.program->counts),
       extremes(*job.program) {}
 

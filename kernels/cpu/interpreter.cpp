@@ -1,4 +1,11 @@
 // The tape interpreter, compiled once for each SIMD target and chosen when the program runs.
+
+// g++ otherwise spills much of Philox's state on AVX2, which costs a twentieth of a run. It is set here and not in
+// the build, where clang-tidy would refuse the flags.
+#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__)
+#pragma GCC optimize("schedule-insns", "sched-pressure", "fp-contract=off")
+#endif
+
 #include <algorithm>
 #include <numeric>
 
@@ -23,70 +30,73 @@
 HWY_BEFORE_NAMESPACE();
 namespace giveortake::cpu::HWY_NAMESPACE {
 
-HWY_INLINE void run_block(Workspace& workspace, const Chunk& chunk, std::size_t start, double* stored) {
+template <class Real>
+HWY_INLINE void run_block(Workspace<Real>& workspace, const Chunk& chunk, std::size_t start) {
   const Job& job = workspace.job;
   const Program& program = *job.program;
   const std::uint64_t first = chunk.first() + start;
-  const std::size_t count = std::min(kBlock, chunk.samples - start);
-  double* slots = workspace.slots.get();
-  double* accumulators = workspace.accumulators.get();
+  const std::size_t count = std::min(kBlock<Real>, chunk.samples - start);
+  Real* slots = workspace.slots.get();
+  Real* accumulators = workspace.accumulators.get();
 
   for (const Instruction& instruction : program.tape) {
     const std::uint64_t number = instruction.payload;
-    const double* a = slots + instruction.a * kBlock;
-    double* out = slots + instruction.out * kBlock;
+    const Real* a = slots + instruction.a * kBlock<Real>;
+    Real* out = slots + instruction.out * kBlock<Real>;
     switch (instruction.op) {
       case Op::kConstant:
-        for (std::size_t i = 0; i < kBlock; i += kLanes) store(as_reals(words(number)), out + i);
+        for (std::size_t i = 0; i < kBlock<Real>; i += kLanes<Real>)
+          store(reals<Real>(static_cast<Real>(from_bits(number))), out + i);
         break;
       case Op::kUniform:
         // A draw is never last on a tape, and waits on no memory, so the table that follows can arrive meanwhile.
         if (const Instruction& next = (&instruction)[1];
             next.op == Op::kCurve && program.curves.size() > kCachedTables) {
-          prefetch_likely_rows(program.curves[next.payload].curve);
+          prefetch_likely_rows<Real>(program.curves[next.payload].curve);
         }
         if (job.sobol.empty()) {
-          draw_philox(job.seed, program.streams[number].id, philox::call_number(chunk.replicate, first), out);
+          draw_philox(job.seed, program.streams[number].id, chunk.replicate, first, out);
         } else {
           draw_sobol(job.sobol[chunk.replicate * program.streams.size() + number], first, out);
         }
         break;
       case Op::kLoad:
-        std::copy_n(workspace.loaded.data() + column_offset(0, 0, number) + start, kBlock, out);
+        std::copy_n(workspace.loaded.data() + column_offset(0, 0, number) + start, kBlock<Real>, out);
         break;
       case Op::kCurve:
         curve_block(program.curves[number].curve, a, out);
         break;
       case Op::kTally:
-        OutputTally(workspace, number)
+        OutputTally<Real>(workspace, number)
             .add(a, count, job.layout.sample_number(chunk.replicate, first), job.layout.replicates);
         break;
       case Op::kMoments:
-        add_moments(a, count, accumulators + number * kMostLanes);
+        add_moments(a, count, accumulators + number * kMostLanes<Real>);
         break;
       case Op::kProducts:
-        add_products(a, slots + instruction.b * kBlock, count, accumulators + number * kMostLanes);
+        add_products(a, slots + instruction.b * kBlock<Real>, count, accumulators + number * kMostLanes<Real>);
         break;
       case Op::kStore:
-        std::copy_n(a, count, stored + column_offset(0, 0, number) + start);
+        std::copy_n(a, count, workspace.stored.get() + column_offset(0, 0, number) + start);
         break;
       default:
-        with_arithmetic(instruction.op, ArithmeticBlock{instruction, slots});
+        with_arithmetic(instruction.op, ArithmeticBlock<Real>{instruction, slots});
     }
   }
 }
 
-void run_chunk(Workspace& workspace, const Chunk& chunk, double* stored, double* sums) {
+template <class Real>
+void run_chunk(Workspace<Real>& workspace, const Chunk& chunk, double* sums) {
   const std::size_t sum_count = workspace.job.program->sums;
-  double* accumulators = workspace.accumulators.get();
-  std::fill_n(accumulators, sum_count * kMostLanes, 0.0);
-  for (std::size_t start = 0; start < chunk.samples; start += kBlock) run_block(workspace, chunk, start, stored);
-  for (std::size_t sum = 0; sum < sum_count; ++sum, accumulators += kMostLanes) {
-    sums[sum] = std::accumulate(accumulators, accumulators + kLanes, 0.0);
+  Real* accumulators = workspace.accumulators.get();
+  std::fill_n(accumulators, sum_count * kMostLanes<Real>, Real{0});
+  for (std::size_t start = 0; start < chunk.samples; start += kBlock<Real>) run_block(workspace, chunk, start);
+  for (std::size_t sum = 0; sum < sum_count; ++sum, accumulators += kMostLanes<Real>) {
+    sums[sum] = std::accumulate(accumulators, accumulators + kLanes<Real>, 0.0);
   }
 }
 
-SimdKernel kernel() { return {hwy::TargetName(HWY_TARGET), run_chunk}; }
+SimdKernel kernel() { return {hwy::TargetName(HWY_TARGET), {run_chunk<double>, run_chunk<float>}}; }
 
 }  // namespace giveortake::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

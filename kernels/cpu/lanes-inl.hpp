@@ -15,32 +15,62 @@ namespace giveortake::cpu::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-using RealTag = hn::CappedTag<double, kMostLanes>;
-using WordTag = hn::RebindToUnsigned<RealTag>;
-using Reals = hn::Vec<RealTag>;
-using Words = hn::Vec<WordTag>;
-using RealMask = hn::Mask<RealTag>;
+template <class Real>
+using RealTag = hn::CappedTag<Real, kMostLanes<Real>>;
+template <class Real>
+using WordTag = hn::RebindToUnsigned<RealTag<Real>>;
+template <class Real>
+using Reals = hn::Vec<RealTag<Real>>;
+template <class Real>
+using Words = hn::Vec<WordTag<Real>>;
+template <class Real>
+using RealMask = hn::Mask<RealTag<Real>>;
 
-inline constexpr RealTag kReals;
-inline constexpr WordTag kWords;
-inline constexpr std::size_t kLanes = hn::MaxLanes(kReals);
+template <class Real>
+inline constexpr RealTag<Real> kReals;
+template <class Real>
+inline constexpr WordTag<Real> kWords;
+template <class Real>
+inline constexpr std::size_t kLanes = hn::MaxLanes(kReals<Real>);
 
-HWY_INLINE Reals reals(double value) { return hn::Set(kReals, value); }
-HWY_INLINE Words words(std::uint64_t value) { return hn::Set(kWords, value); }
-HWY_INLINE Reals as_reals(Words bits) { return hn::BitCast(kReals, bits); }
-HWY_INLINE Words as_words(Reals values) { return hn::BitCast(kWords, values); }
-HWY_INLINE Reals load(const double* from) { return hn::Load(kReals, from); }
-HWY_INLINE void store(Reals values, double* to) { hn::Store(values, kReals, to); }
-HWY_INLINE Reals clamp(Reals x, Reals low, Reals high) { return hn::Min(hn::Max(x, low), high); }
+template <class Real>
+HWY_INLINE Reals<Real> reals(std::type_identity_t<Real> value) {
+  return hn::Set(kReals<Real>, value);
+}
+template <class Real>
+HWY_INLINE Words<Real> words(Bits<Real> value) {
+  return hn::Set(kWords<Real>, value);
+}
+template <class Real, class Vector>
+HWY_INLINE Reals<Real> as_reals(Vector bits) {
+  return hn::BitCast(kReals<Real>, bits);
+}
+template <class Real, class Vector>
+HWY_INLINE Words<Real> as_words(Vector values) {
+  return hn::BitCast(kWords<Real>, values);
+}
+template <class Real>
+HWY_INLINE Reals<Real> load(const Real* from) {
+  return hn::Load(kReals<Real>, from);
+}
+template <class Real>
+HWY_INLINE void store(Reals<Real> values, Real* to) {
+  hn::Store(values, kReals<Real>, to);
+}
+template <class Vector>
+HWY_INLINE Vector clamp(Vector x, Vector low, Vector high) {
+  return hn::Min(hn::Max(x, low), high);
+}
 
 /// count_at_most() for a block. The searches advance together, so their loads overlap and nothing branches.
-HWY_INLINE void count_each_at_most(const double* sorted, std::uint32_t count, const double* x,
-                                   std::uint32_t* found) {
-  std::fill_n(found, kBlock, 0);
+template <class Real, std::size_t kSize>
+HWY_INLINE void count_each_at_most(const Real* sorted, std::uint32_t count, const Real* x,
+                                   std::uint32_t (&found)[kSize]) {
+  std::fill_n(found, kSize, 0);
   for (std::uint32_t candidates = count + 1; candidates > 1; candidates -= candidates / 2) {
     const std::uint32_t half = candidates / 2;
-    const double* probe = sorted + half - 1;
-    for (std::size_t i = 0; i < kBlock; ++i)
+    const Real* probe = sorted + half - 1;
+    for (std::size_t i = 0; i < kSize; ++i)
       found[i] += half & (0U - static_cast<std::uint32_t>(probe[found[i]] <= x[i]));
   }
 }

@@ -3,38 +3,46 @@
 #include <hwy/aligned_allocator.h>
 
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "kernels/backend.hpp"
+#include "kernels/tally_targets.hpp"
 
 namespace giveortake::cpu {
 
 /// Each instruction runs over this many samples before the next is decoded: enough to hide the decoding, and few
-/// enough that the live slots, hot table rows and bins stay in the first-level cache.
-inline constexpr std::size_t kBlock = 256;
+/// enough that the live slots, hot table rows and bins stay in the first-level cache. Floats spend more of their
+/// time on bins, and measured a tenth faster with a longer block, which uses each line of them more often.
+template <class Real>
+inline constexpr std::size_t kBlock = kIsSingle<Real> ? 1024 : 256;
 
-/// The most doubles in a vector that the kernels use.
-inline constexpr std::size_t kMostLanes = 8;
+/// The most values in a vector that the kernels use.
+template <class Real>
+inline constexpr std::size_t kMostLanes = 64 / sizeof(Real);
 
 /// One thread's memory.
+template <class Real>
 struct Workspace {
-  explicit Workspace(const Job& job);
+  Workspace(const Job& job, const TallyTargets<Real>& targets);
 
   const Job& job;
-  std::vector<TallyTarget> targets;
-  hwy::AlignedFreeUniquePtr<double[]> slots;         // kBlock values each
-  hwy::AlignedFreeUniquePtr<double[]> accumulators;  // kMostLanes for each sum
-  std::vector<double> loaded;                        // one chunk's columns
-  std::vector<std::uint32_t> counts;                 // narrow, to stay in cache; emptied before they can overflow
+  const std::vector<TallyTarget<Real>>& targets;
+  hwy::AlignedFreeUniquePtr<Real[]> slots;         // kBlock values each
+  hwy::AlignedFreeUniquePtr<Real[]> accumulators;  // kMostLanes for each sum, over one chunk
+  std::vector<double> loaded;                      // one chunk's columns
+  hwy::AlignedFreeUniquePtr<double[]> stored;      // likewise; left untouched, so a short chunk costs few pages
+  std::vector<std::uint32_t> counts;               // narrow, to stay in cache; emptied before they can overflow
   Tally::Extremes extremes;
 };
 
 /// Runs the tape over one chunk, adding to the workspace's counts and extremes, and writing the chunk's sums.
-using ChunkKernel = void (*)(Workspace& workspace, const Chunk& chunk, double* stored, double* sums);
+template <class Real>
+using ChunkKernel = void (*)(Workspace<Real>& workspace, const Chunk& chunk, double* sums);
 
 struct SimdKernel {
   std::string target;
-  ChunkKernel run;
+  std::tuple<ChunkKernel<double>, ChunkKernel<float>> run;
 };
 
 /// Best first.

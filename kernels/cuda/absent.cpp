@@ -7,7 +7,9 @@ GpuSurvey survey_gpus() {
   return {.obstacle = "this program was built without CUDA; install the CUDA Toolkit, then run 'make clean all'"};
 }
 
-std::unique_ptr<Backend> make_cuda_backend(const std::vector<Gpu>& /*gpus*/) {
+void probe(const Gpu& /*gpu*/) { throw std::logic_error(survey_gpus().obstacle); }
+
+std::unique_ptr<Backend> make_cuda_backend(const std::vector<Gpu>& /*gpus*/, const LaunchLimits& /*limits*/) {
   throw std::logic_error(survey_gpus().obstacle);
 }
 

@@ -13,6 +13,13 @@
 
 namespace giveortake::gpu {
 
+template <class T>
+DeviceArray<T> filled(std::size_t size, T value) {
+  DeviceArray<T> array(size);
+  thrust::fill_n(thrust::device, array.data(), size, value);
+  return array;
+}
+
 /// Consecutive chunks that form a whole subtree of a SumTree.
 struct Branch {
   std::uint32_t first;  // within the launch
@@ -47,8 +54,11 @@ class DeviceTally {
         highest_(filled<Ordinal>(job.program->extremes, INT64_MIN)),
         first_invalid_(filled<Ordinal>(job.program->tallies.size(), Tally::kNone)) {}
 
-  void attach(Launch& launch) {
-    chunk_sums_.reserve(launch.chunks.size() * launch.sums);
+  template <class Real>
+  void attach(Launch<Real>& launch) {
+    // The sums of a constant output are never written, and stay 0.
+    if (const std::size_t size = launch.chunks.size() * launch.sums; size > chunk_sums_.size())
+      chunk_sums_ = filled(size, 0.0);
     launch.chunk_sums = chunk_sums_.data();
     launch.counts = counts_.data();
     launch.lowest = lowest_.data();
@@ -93,13 +103,6 @@ class DeviceTally {
  private:
   /// One thread folds a branch, so they are kept small.
   static constexpr std::uint32_t kHighestLevel = 6;
-
-  template <class T>
-  static DeviceArray<T> filled(std::size_t size, T value) {
-    DeviceArray<T> array(size);
-    thrust::fill_n(thrust::device, array.data(), size, value);
-    return array;
-  }
 
   template <class OnDevice, class OnHost>
   static void read(const DeviceArray<OnDevice>& array, std::vector<OnHost>& values, std::size_t from = 0) {

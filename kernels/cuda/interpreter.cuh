@@ -1,296 +1,167 @@
-// The kernel. A block runs the tape over one chunk at a time, and the whole block follows the same tape, so the
-// switch never diverges. Propagation and the sensitivity estimators are different tapes for this one kernel.
+// The kernel. A block runs the steps over one chunk at a time, and the whole block follows the same steps, so the
+// switch never diverges. Propagation and the sensitivity estimators are different steps for this one kernel.
 #pragma once
 
-#include <cuda_runtime.h>
-#include <curand_philox4x32_x.h>
-
 #include "kernels/backend.hpp"
-#include "kernels/cuda/launch.hpp"
+#include "kernels/cuda/block_tally.cuh"
+#include "kernels/cuda/draws.cuh"
 
 namespace giveortake::gpu {
 
-extern __shared__ double shared_memory[];
-
-#ifdef __CUDACC__
-/// Reads a value that other threads may be updating. A stale one only costs an atomic that was not needed.
-__device__ __forceinline__ Ordinal peek(const Ordinal* value) {
-  return *static_cast<const volatile Ordinal*>(value);
-}
-#endif
-
-__device__ __forceinline__ void lower(Ordinal* least, Ordinal value) {
-  if (value < peek(least)) atomicMin(least, value);
-}
-
-__device__ __forceinline__ void raise(Ordinal* greatest, Ordinal value) {
-  if (value > peek(greatest)) atomicMax(greatest, value);
-}
-
-/// These need a stack frame or many registers, so tapes without them get a kernel without them.
-GIVEORTAKE_HOST_DEVICE constexpr bool is_heavy(Op op) {
-  return op == Op::kSin || op == Op::kCos || op == Op::kTan || op == Op::kPower;
-}
-
-/// One thread's view of its block's work. Cells are laid out [row][thread], which is free of bank conflicts in
-/// shared memory and coalesced in global memory.
-template <bool kSharedCells, bool kHeavy>
+/// One thread's part. The lean kernel has no heavy operations, and all its slots are in shared memory.
+template <class Real, bool kLean>
 class Thread {
  public:
-  __device__ __forceinline__ explicit Thread(const Launch& launch)
-      : launch_(launch),
-        extremes_(reinterpret_cast<Ordinal*>(shared_memory)),
-        cells_(kSharedCells ? shared_memory + 2 * launch.target_count
-                            : launch.scratch + blockIdx.x * launch.cells_per_block()),
-        bins_(reinterpret_cast<unsigned*>(shared_memory + 2 * launch.target_count +
-                                          (kSharedCells ? launch.cells_per_block() : 0))) {}
+  __device__ __forceinline__ explicit Thread(const Launch<Real>& launch) : launch_(launch), tally_(launch) {}
 
   __device__ __forceinline__ void run() {
-    for (unsigned i = threadIdx.x; i < 2 * launch_.target_count; i += kThreads)
-      extremes_[i] = i % 2 == 0 ? INT64_MAX : INT64_MIN;
-    if (launch_.shared_counts) {
-      for (unsigned i = threadIdx.x; i < launch_.count_words(); i += kThreads) bins_[i] = 0;
-    }
-    __syncthreads();
-
-    unsigned unflushed = 0;
+    samples_.chunk = launch_.layout.chunk(launch_.chunks.begin + blockIdx.x);
     for (index_ = blockIdx.x; index_ < launch_.chunks.size(); index_ += gridDim.x) {
-      chunk_ = launch_.layout.chunk(launch_.chunks.begin + index_);
       run_chunk();
+      const unsigned replicate = samples_.chunk.replicate;
       const std::uint64_t next = launch_.chunks.begin + index_ + gridDim.x;
-      if (launch_.shared_counts && (++unflushed == kChunksBetweenFlushes || next >= launch_.chunks.end ||
-                                    launch_.layout.chunk(next).replicate != chunk_.replicate)) {
-        flush_bins();
-        unflushed = 0;
-      }
-    }
-
-    for (unsigned i = threadIdx.x; i < launch_.target_count; i += kThreads) {
-      lower(launch_.lowest + launch_.targets[i].first_extreme, extremes_[2 * i]);
-      raise(launch_.highest + launch_.targets[i].first_extreme, extremes_[2 * i + 1]);
+      // Every round but the last is full, so the usual step needs no division.
+      samples_.chunk.round += gridDim.x;
+      if (samples_.chunk.round + 1 >= launch_.layout.rounds.end) samples_.chunk = launch_.layout.chunk(next);
+      tally_.finish_chunk(index_, replicate, next >= launch_.chunks.end || samples_.chunk.replicate != replicate);
     }
   }
 
   template <Op kOp>
   __device__ __forceinline__ void operator()() {
-    if constexpr (kHeavy || !is_heavy(kOp)) {
-      const bool immediate = takes_immediate(kOp) && (instruction_.flags & Instruction::kImmediate) != 0;
-      produce([&](unsigned k) {
-        const double b =
-            operand_count(kOp) < 2 || immediate ? from_bits(instruction_.payload) : slot(instruction_.b, k);
-        const double c = operand_count(kOp) < 3 ? 0 : slot(static_cast<unsigned>(instruction_.payload), k);
-        return apply<kOp>(slot(instruction_.a, k), b, c);
-      });
+    if constexpr (kOp != Op::kMultiply && (!kLean || !is_heavy(kOp))) {
+      Values<Real> b{};
+      Values<Real> c{};
+      if constexpr (operand_count(kOp) == 2) {
+        if (step_.b == Step::kNoSlot) {
+          return for_each_sample(
+              [&](unsigned k) { held_.of[k] = apply<kOp>(held_.of[k], step_.constant<Real>()); });
+        }
+      }
+      if constexpr (operand_count(kOp) > 1) b = load(step_.b);
+      if constexpr (operand_count(kOp) > 2) c = load(static_cast<unsigned>(step_.payload));
+      for_each_sample([&](unsigned k) { held_.of[k] = apply<kOp>(held_.of[k], b.of[k], c.of[k]); });
     }
   }
 
  private:
-  static constexpr unsigned kWarp = philox::kPairDistance;
+  static constexpr unsigned kSamplesAtOnce = kThreads * kSamplesPerThread;
+  static constexpr unsigned kQuadsPerSlot = kSamplesPerThread / Quad<Real>::kSize;
 
-  __device__ __forceinline__ double& cell(unsigned row, unsigned thread) const {
-    return cells_[row * kThreads + thread];
-  }
-  __device__ __forceinline__ double& slot(unsigned number, unsigned k) const {
-    return cell(number * kSamplesPerThread + k, threadIdx.x);
-  }
-  __device__ __forceinline__ unsigned sum_row(unsigned sum) const {
-    return launch_.slots * kSamplesPerThread + sum;
-  }
-  __device__ __forceinline__ double& sum(unsigned number) const { return cell(sum_row(number), threadIdx.x); }
-  /// Where this thread's k-th sample lies in the chunk.
-  __device__ __forceinline__ unsigned position(unsigned k) const { return position_ + k * kWarp; }
-  __device__ __forceinline__ bool is_wanted(unsigned k) const { return position(k) < chunk_.samples; }
-  __device__ __forceinline__ Count* counts() const {
-    return launch_.counts + std::size_t{chunk_.replicate} * launch_.counts_per_replicate;
+  /// This thread's first quad of a slot. Slots are laid out [slot][quad][thread].
+  [[nodiscard]] __device__ __forceinline__ Quad<Real>* slot(unsigned number) const {
+    char* base = shared_bytes();
+    if (!kLean && number >= launch_.shared_slots) {
+      base = launch_.scratch + blockIdx.x * launch_.scratch_bytes;
+      number -= launch_.shared_slots;
+    }
+    return reinterpret_cast<Quad<Real>*>(base) + (number * kQuadsPerSlot * kThreads + threadIdx.x);
   }
 
-  /// Computes every value before storing any: `out` may alias an operand, which would otherwise serialise them.
-  template <class Compute>
-  __device__ __forceinline__ void produce(Compute compute) {
-    double values[kSamplesPerThread];
+  [[nodiscard]] __device__ __forceinline__ Values<Real> load(unsigned number) const {
+    Quad<Real> quads[kQuadsPerSlot];
 #pragma unroll
-    for (unsigned k = 0; k < kSamplesPerThread; ++k) values[k] = compute(k);
+    for (unsigned i = 0; i < kQuadsPerSlot; ++i) quads[i] = slot(number)[i * kThreads];
+    Values<Real> values;
+    for_each_sample([&](unsigned k) { values.of[k] = quads[k / Quad<Real>::kSize].value[k % Quad<Real>::kSize]; });
+    return values;
+  }
+
+  __device__ __forceinline__ void store(unsigned number) const {
+    Quad<Real> quads[kQuadsPerSlot];
+    for_each_sample([&](unsigned k) { quads[k / Quad<Real>::kSize].value[k % Quad<Real>::kSize] = held_.of[k]; });
 #pragma unroll
-    for (unsigned k = 0; k < kSamplesPerThread; ++k) slot(instruction_.out, k) = values[k];
+    for (unsigned i = 0; i < kQuadsPerSlot; ++i) slot(number)[i * kThreads] = quads[i];
   }
 
   __device__ __forceinline__ void run_chunk() {
-    for (unsigned number = 0; number < launch_.sums; ++number) sum(number) = 0;
-    for (unsigned start = 0; start < chunk_.samples; start += kThreads * kSamplesPerThread) {
-      position_ = start + threadIdx.x / kWarp * kWarp * kSamplesPerThread + threadIdx.x % kWarp;
-      for (unsigned step = 0; step < launch_.tape_size; ++step) {
-        instruction_ = launch_.tape[step];
+    samples_.first_position = threadIdx.x / kWarp * kWarp * kSamplesPerThread + threadIdx.x % kWarp;
+    samples_.first_call = philox::call_number<Real>(samples_.chunk.replicate, samples_.number(0));
+    for (unsigned start = 0; start < samples_.chunk.samples; start += kSamplesAtOnce) {
+      samples_.mask = Samples::kAll;
+      if (samples_.chunk.samples - start < kSamplesAtOnce) {
+        for_each_sample(
+            [&](unsigned k) { samples_.mask &= samples_.position(k) < samples_.chunk.samples ? ~0U : ~(1U << k); });
+      }
+      tally_.rewind();
+      next_draw_ = next_curve_ = 0;
+      for (unsigned number = 0; number < launch_.step_count; ++number) {
+        // As one load, which the compiler would otherwise split by field.
+        const Quad<std::uint32_t> words = reinterpret_cast<const Quad<std::uint32_t>*>(launch_.steps)[number];
+        memcpy(static_cast<void*>(&step_), &words, sizeof step_);
         execute();
       }
+      samples_.first_position += kSamplesAtOnce;
+      samples_.first_call += kSamplesAtOnce / philox::kSamplesPerCall<Real>;
     }
-    // A fixed tree, since atomic additions of doubles would arrive in no fixed order.
-    __syncthreads();
-    for (unsigned half = kThreads / 2, log_half = 6; half > 0; half /= 2, --log_half) {
-      static_assert(kThreads == 2 << 6);
-      for (unsigned i = threadIdx.x; i < launch_.sums * half; i += kThreads) {
-        const unsigned row = sum_row(i >> log_half);
-        cell(row, i & (half - 1)) += cell(row, half + (i & (half - 1)));
-      }
-      __syncthreads();
-    }
-    for (unsigned number = threadIdx.x; number < launch_.sums; number += kThreads) {
-      launch_.chunk_sums[std::size_t{index_} * launch_.sums + number] = cell(sum_row(number), 0);
-    }
-    __syncthreads();
   }
 
-  __device__ __forceinline__ void flush_bins() {
-    for (unsigned i = threadIdx.x; i < launch_.count_words(); i += kThreads) {
-      const unsigned both = bins_[i];
-      if ((both & 0xFFFF) != 0) atomicAdd(counts() + 2 * i, Count{both & 0xFFFF});
-      if (both >> 16 != 0) atomicAdd(counts() + 2 * i + 1, Count{both >> 16});
-      bins_[i] = 0;
-    }
-    __syncthreads();
-  }
+  [[nodiscard]] __device__ __forceinline__ bool has(Step::Stage stage) const { return (step_.stages & stage) != 0; }
 
   __device__ __forceinline__ void execute() {
-    const auto number = static_cast<unsigned>(instruction_.payload);
-    switch (instruction_.op) {
+    if (has(Step::kFetch)) held_ = load(step_.a);
+    if (has(Step::kDraw)) draw(launch_.draws[next_draw_++]);
+    if (has(Step::kCurve)) apply_curve(launch_, next_curve_++, held_);
+    multiply();
+    if (has(Step::kOperate)) operate();
+    if (has(Step::kTally)) tally_.add(samples_, held_);
+    if (has(Step::kKeep)) store(step_.out);
+  }
+
+  /// As a loop, because a skipped branch this short would be predicated, and would still hold up the scarce units
+  /// that multiply doubles.
+  __device__ __forceinline__ void multiply() {
+#pragma unroll 1
+    for (unsigned left = step_.stages & (Step::kTimesSlot | Step::kTimesConstant); left != 0; left &= left - 1) {
+      Values<Real> factor;
+      for_each_sample([&](unsigned k) { factor.of[k] = step_.constant<Real>(); });
+      if ((left & Step::kTimesSlot) != 0) factor = load(step_.b);
+      for_each_sample([&](unsigned k) { held_.of[k] *= factor.of[k]; });
+    }
+  }
+
+  __device__ __forceinline__ void draw(const Draw& from) {
+    if (launch_.sobol_nibbles == 0) return draw_philox(launch_, from.stream_id, samples_, held_);
+    draw_sobol(launch_, from.stream_number, samples_, held_);
+  }
+
+  __device__ __forceinline__ void operate() {
+    switch (step_.op) {
       case Op::kConstant:
-        return produce([&](unsigned) { return from_bits(instruction_.payload); });
-      case Op::kUniform:
-        return launch_.sobol == nullptr ? draw_philox(number) : draw_sobol(number);
+        return for_each_sample([&](unsigned k) { held_.of[k] = step_.constant<Real>(); });
       case Op::kLoad:
-        return produce([&](unsigned k) {
-          return launch_.loaded[column_offset(index_, launch_.loaded_columns, number) + position(k)];
+        return for_each_sample([&](unsigned k) {
+          held_.of[k] = static_cast<Real>(
+              launch_.loaded[column_offset(index_, launch_.loaded_columns, step_.payload) + samples_.position(k)]);
         });
-      case Op::kCurve: {
-        const Curve curve = launch_.curves[number];
-        return with_kind(curve.kind, [&]<Curve::Kind kKind>() {
-          produce([&](unsigned k) { return evaluate_as<kKind>(curve, slot(instruction_.a, k)); });
-        });
-      }
-      case Op::kTally:
-        return tally(number);
       case Op::kMoments:
-        add_products(number + 1, instruction_.a, instruction_.a);
-        return add_values(number);
+        return tally_.add_moments(samples_, held_);
       case Op::kProducts:
-        return add_products(number, instruction_.a, instruction_.b);
+        return tally_.add_products(samples_, held_, load(step_.b));
       case Op::kStore:
-        for (unsigned k = 0; k < kSamplesPerThread; ++k) {
-          launch_.stored[column_offset(index_, launch_.stored_columns, number) + position(k)] =
-              slot(instruction_.a, k);
-        }
-        return;
+        return for_each_sample([&](unsigned k) {
+          launch_.stored[column_offset(index_, launch_.stored_columns, step_.payload) + samples_.position(k)] =
+              held_.of[k];
+        });
       default:
-        return with_arithmetic(instruction_.op, *this);
+        return with_arithmetic(step_.op, *this);
     }
   }
 
-  __device__ __forceinline__ void draw_philox(unsigned stream) {
-    using philox::high_word, philox::join, philox::low_word;
-    const std::uint64_t id = launch_.streams[stream].id;
-#pragma unroll
-    for (unsigned k = 0; k < kSamplesPerThread; k += 2) {
-      const std::uint64_t call = philox::call_number(chunk_.replicate, chunk_.first() + position(k));
-      const uint4 words = curand_Philox4x32_10({low_word(call), high_word(call), low_word(id), high_word(id)},
-                                               {low_word(launch_.seed), high_word(launch_.seed)});
-      slot(instruction_.out, k) = to_uniform(join(words.x, words.y));
-      slot(instruction_.out, k + 1) = to_uniform(join(words.z, words.w));
-    }
-  }
-
-  /// A thread's samples differ only in bits 5 and 6 of their number.
-  __device__ __forceinline__ void draw_sobol(unsigned stream) {
-    static_assert(kWarp == 1 << 5 && kSamplesPerThread == 4);
-    const SobolCoordinate& coordinate =
-        launch_.sobol[std::size_t{chunk_.replicate} * launch_.stream_count + stream];
-    const std::uint64_t first = coordinate.bits(chunk_.first() + position(0));
-    produce([&](unsigned k) {
-      return to_uniform(first ^ ((k & 1) != 0 ? coordinate.direction[5] : 0) ^
-                        ((k & 2) != 0 ? coordinate.direction[6] : 0));
-    });
-  }
-
-  __device__ __forceinline__ void add_values(unsigned number) {
-    double total = sum(number);
-#pragma unroll
-    for (unsigned k = 0; k < kSamplesPerThread; ++k) {
-      if (is_wanted(k)) total += slot(instruction_.a, k);
-    }
-    sum(number) = total;
-  }
-
-  __device__ __forceinline__ void add_products(unsigned number, unsigned a, unsigned b) {
-    double total = sum(number);
-#pragma unroll
-    for (unsigned k = 0; k < kSamplesPerThread; ++k) {
-      if (is_wanted(k)) total = fma(slot(a, k), slot(b, k), total);
-    }
-    sum(number) = total;
-  }
-
-  __device__ __forceinline__ void count(unsigned bin, unsigned samples) {
-    if (launch_.shared_counts) {
-      atomicAdd(bins_ + bin / 2, samples << bin % 2 * 16);
-    } else {
-      atomicAdd(counts() + bin, Count{samples});
-    }
-  }
-
-  /// For atoms and invalid values, where much of a warp hits one bin: one lane adds for all of them.
-  __device__ __forceinline__ void count_together(unsigned bin) {
-    const unsigned peers = __match_any_sync(__activemask(), bin);
-    if (threadIdx.x % kWarp + 1 == static_cast<unsigned>(__ffs(static_cast<int>(peers)))) count(bin, __popc(peers));
-  }
-
-  __device__ __forceinline__ void tally(unsigned number) {
-    const TallyTarget target = launch_.targets[number];
-    double total = sum(target.first_sum);
-    double squares = sum(target.first_sum + 1);
-    Ordinal low = INT64_MAX;
-    Ordinal high = INT64_MIN;
-#pragma unroll
-    for (unsigned k = 0; k < kSamplesPerThread; ++k) {
-      if (!is_wanted(k)) continue;
-      const double y = slot(instruction_.a, k);
-      if (!is_finite(y)) {
-        count_together(target.first_count + target.bins);
-        const std::uint64_t sample = launch_.layout.sample_number(chunk_.replicate, chunk_.first() + position(k));
-        lower(launch_.first_invalid + number, static_cast<Ordinal>(sample));
-        continue;
-      }
-      const double centred = target.centring(y);
-      total += centred;
-      squares = fma(centred, centred, squares);
-      const Ordinal ordinal = to_ordinal(y);
-      low = ordinal < low ? ordinal : low;
-      high = ordinal > high ? ordinal : high;
-      if (target.edges == nullptr) {
-        count(target.first_count + target.bit_bins(y), 1);
-      } else {
-        const unsigned bin = count_at_most(target.edges, target.bins - 1, y);
-        count_together(target.first_count + bin);
-        lower(launch_.lowest + target.first_extreme + 1 + bin, ordinal);
-        raise(launch_.highest + target.first_extreme + 1 + bin, ordinal);
-      }
-    }
-    sum(target.first_sum) = total;
-    sum(target.first_sum + 1) = squares;
-    lower(extremes_ + 2 * number, low);
-    raise(extremes_ + 2 * number + 1, high);
-  }
-
-  const Launch& launch_;
-  Ordinal* extremes_;  // lowest and highest, for each output
-  double* cells_;
-  unsigned* bins_;
+  const Launch<Real>& launch_;
+  BlockTally<Real> tally_;
   unsigned index_ = 0;  // of the chunk, within the launch
-  Chunk chunk_{};
-  unsigned position_ = 0;
-  Instruction instruction_{};
+  unsigned next_draw_ = 0;
+  unsigned next_curve_ = 0;
+  Samples samples_{};
+  Step step_{};
+  Values<Real> held_{};
 };
 
-template <bool kSharedCells, bool kHeavy>
-__global__ void __launch_bounds__(kThreads, 4) run_tape(const __grid_constant__ Launch launch) {
-  Thread<kSharedCells, kHeavy>(launch).run();
+template <class Real, bool kLean>
+__global__ void __launch_bounds__(kThreads, kIsSingle<Real>&& kLean ? 2 : 1)
+    run_steps(const __grid_constant__ Launch<Real> launch) {
+  Thread<Real, kLean>(launch).run();
 }
 
 }  // namespace giveortake::gpu

@@ -1,84 +1,114 @@
 #pragma once
 
-#include <cstddef>
-
 #include "distributions/curve.hpp"
 #include "kernels/binning.hpp"
-#include "kernels/instruction.hpp"
+#include "kernels/cuda/block_layout.hpp"
 #include "kernels/layout.hpp"
 #include "kernels/random.hpp"
 
 namespace giveortake::gpu {
 
-// These fix the order in which a chunk is summed, so they are the same on every GPU.
-inline constexpr unsigned kThreads = 128;
-inline constexpr unsigned kSamplesPerThread = 4;  // for each instruction decoded; two Philox calls
-
-/// Counts in shared memory have 16 bits.
-inline constexpr unsigned kChunksBetweenFlushes = 0xFFFF / kChunkSamples;
-
 // The types that CUDA's atomics take.
 using Count = unsigned long long;
 using Ordinal = long long;
 
-/// The kernel's argument. Every pointer is to device memory.
+/// The most that one instruction loads.
+template <class Real>
+struct alignas(16) Quad {
+  static constexpr unsigned kSize = 16 / sizeof(Real);
+  Real value[kSize];
+};
+
+/// A table as the kernel reads it: the first quad of every row, then the second, and so on. With whole rows side by
+/// side, a coefficient of doubles would fall in only two of the cache's banks.
+template <class Real>
+inline constexpr unsigned kQuadsPerRow = kTermsOf<Real> / Quad<Real>::kSize;
+
+/// What the usual draw needs of a curve.
+template <class Real>
+struct alignas(16) QuickCurve {
+  Placement<Real> place;
+  const Quad<Real>* quads;
+  Real mode;
+  Curve::Kind kind;
+};
+
+struct alignas(16) Draw {
+  std::uint64_t stream_id;
+  std::uint32_t stream_number;
+};
+
+/// What four digits of a sample's number add to its Sobol point. The first nibble also has the digital shift.
+template <class Real>
+struct SobolNibble {
+  Bits<Real> bits[16];
+};
+
+/// An output that the tape tallies.
+template <class Real>
+struct Tallied {
+  TallyTarget<Real> target;
+  Window window;
+  std::uint32_t number;  // in the program
+};
+
+/// What the usual sample needs to be tallied. Its key is the bits of y - origin. One test, that the key is within
+/// `span` above `low`, shows that it is finite, is no new extreme, and has a bin in the window.
+template <class Real>
+struct alignas(16) QuickTally {
+  static constexpr std::uint32_t kNotShared = UINT32_MAX;
+
+  Real scale;
+  Real offset;
+  Real origin;
+  Bits<Real> low;
+  Bits<Real> span;
+  Bits<Real> first_key;
+  std::uint32_t shift;
+  std::uint32_t counters_offset;  // of the window, in shared memory; or kNotShared
+};
+
+/// The kernel's argument. Every pointer is to device memory, and lists are in the order of Steps.
+template <class Real>
 struct Launch {
-  const Instruction* tape;
-  const Stream* streams;
-  const SobolCoordinate* sobol;  // null for Philox
+  const Step* steps;
+  const Draw* draws;
+  const SobolNibble<Real>* sobol;  // [replicate][stream][nibble]
   const Curve* curves;
-  const TallyTarget* targets;
-  std::uint32_t tape_size;
+  const QuickCurve<Real>* quick_curves;
+  const Tallied<Real>* tallied;
+  const std::uint32_t* sum_numbers;  // for each row
+  std::uint32_t step_count;
   std::uint32_t stream_count;
-  std::uint32_t target_count;
-  std::uint32_t slots;
+  std::uint32_t sobol_nibbles;  // even; 0 for Philox
+  std::uint32_t tallied_count;
+  std::uint32_t rows;
   std::uint32_t sums;
   std::uint32_t counts_per_replicate;
   std::uint32_t loaded_columns;
   std::uint32_t stored_columns;
 
-  std::uint64_t seed;
+  // As in BlockLayout.
+  std::uint32_t shared_slots;
+  std::uint32_t counters_offset;
+  std::uint32_t counter_words;
+  bool shared_sums;
+  std::size_t sums_offset;
+  std::size_t scratch_bytes;
+
   Layout layout;
+  std::uint32_t round_keys[philox::kRounds][2];
   Span chunks;
 
   const double* loaded;
   double* stored;
-  double* scratch;     // every block's cells, where they do not fit in shared memory
-  double* chunk_sums;  // [chunk][sum]
-  Count* counts;       // [replicate][count]
+  char* scratch;                    // [block][scratch_bytes]
+  QuickTally<Real>* quick_tallies;  // [block][tallied]
+  double* chunk_sums;               // [chunk][sum]
+  Count* counts;                    // [replicate][count]
   Ordinal* lowest;
   Ordinal* highest;
   Ordinal* first_invalid;
-  bool shared_counts;
-
-  /// Shared memory holds two counts to a word, so that more blocks fit.
-  [[nodiscard]] GIVEORTAKE_HOST_DEVICE unsigned count_words() const { return (counts_per_replicate + 1) / 2; }
-
-  /// A thread has a cell for each of its samples in each slot, and one for each sum.
-  [[nodiscard]] GIVEORTAKE_HOST_DEVICE std::size_t cells_per_block() const {
-    return (std::size_t{slots} * kSamplesPerThread + sums) * kThreads;
-  }
 };
-
-/// What lives in a block's shared memory. The outputs' extremes always do.
-struct Placement {
-  bool shared_cells;
-  bool shared_counts;
-  std::size_t bytes;
-};
-
-/// Shared memory is quicker, but only while enough blocks still fit on a multiprocessor to hide each other's waits.
-inline Placement place(const Launch& launch, std::size_t per_block_limit, std::size_t per_multiprocessor) {
-  const auto fits = [&](std::size_t bytes, std::size_t blocks) {
-    constexpr std::size_t kReservedByDriver = 1024;
-    return bytes <= per_block_limit && (bytes + kReservedByDriver) * blocks <= per_multiprocessor;
-  };
-  const std::size_t extremes = 2 * sizeof(Ordinal) * launch.target_count;
-  const std::size_t with_cells = extremes + launch.cells_per_block() * sizeof(double);
-  const std::size_t with_counts = with_cells + launch.count_words() * sizeof(unsigned);
-  if (launch.target_count > 0 && fits(with_counts, 3)) return {true, true, with_counts};
-  if (fits(with_cells, 2)) return {true, false, with_cells};
-  return {false, false, extremes};
-}
 
 }  // namespace giveortake::gpu

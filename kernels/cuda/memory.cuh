@@ -8,16 +8,41 @@
 #include <string>
 #include <vector>
 
+#include "kernels/cuda/cuda_backend.hpp"
+
 namespace giveortake::gpu {
+
+inline std::string remedy_for(cudaError_t status) {
+  const std::string toolkit =
+      std::to_string(CUDART_VERSION / 1000) + "." + std::to_string(CUDART_VERSION % 1000 / 10);
+  switch (status) {
+    case cudaErrorMemoryAllocation:
+      return "close other programs that use it";
+    case cudaErrorDevicesUnavailable:
+      return "another process may have it to itself, so look for one with nvidia-smi";
+    case cudaErrorNoKernelImageForDevice:
+      return "this build has no code for it, so run 'make clean all' on this machine";
+    case cudaErrorUnsupportedPtxVersion:
+      return "this build has only portable code for it, which the driver is too old to compile, so update the "
+             "driver to one for CUDA " +
+             toolkit + ", or run 'make clean all' on this machine";
+    default:
+      return "check it with nvidia-smi";
+  }
+}
 
 /// Every CUDA call goes through here. `doing` completes "the GPU failed while ...".
 inline void check(cudaError_t status, const char* doing) {
   if (status == cudaSuccess) return;
   cudaGetLastError();  // so that an error which can be survived is not reported again by the next call
-  const char* advice = status == cudaErrorMemoryAllocation ? "close other programs that use it, or use --device cpu"
-                                                           : "check it with nvidia-smi, or use --device cpu";
-  throw std::runtime_error(std::string("the GPU failed while ") + doing + ": " + cudaGetErrorString(status) + "; " +
-                           advice);
+  throw GpuFailure(std::string("failed while ") + doing + ": " + cudaGetErrorString(status) + "; " +
+                   remedy_for(status));
+}
+
+inline std::size_t attribute(cudaDeviceAttr name, int device) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, name, device), "describing itself");
+  return static_cast<std::size_t>(value);
 }
 
 // A failure to free follows an earlier error, which is the one to report.

@@ -76,17 +76,17 @@ TEST_CASE("Tabulated quantile functions rise, and invert their distribution func
 }
 
 TEST_CASE("The extreme random words give finite draws inside the support", "[distributions]") {
-  CHECK(to_uniform(0) == 0x1p-53);
+  CHECK(to_uniform(std::uint64_t{0}) == 0x1p-53);
   CHECK(to_uniform(UINT64_MAX) == 1 - 0x1p-53);
   for (const Known& family : known()) {
-    for (const double u : {to_uniform(0), to_uniform(UINT64_MAX)}) {
+    for (const double u : {to_uniform(std::uint64_t{0}), to_uniform(UINT64_MAX)}) {
       CAPTURE(family.text, u);
       const double x = draw(family.text, u);
       CHECK(std::isfinite(x));
       CHECK(read(family.text).support().contains(x));
     }
   }
-  CHECK(draw("discrete([0, 1, 2], [1, 1, 1])", to_uniform(0)) == 0);
+  CHECK(draw("discrete([0, 1, 2], [1, 1, 1])", to_uniform(std::uint64_t{0})) == 0);
   CHECK(draw("discrete([0, 1, 2], [1, 1, 1])", to_uniform(UINT64_MAX)) == 2);
 }
 

@@ -9,6 +9,7 @@
 #include <atomic>
 #include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 
 // NOLINTBEGIN(clang-diagnostic-reserved-*, readability-identifier-naming): the names are CUDA's
@@ -28,6 +29,9 @@ void __syncthreads();
 inline unsigned __activemask() { return 1U << threadIdx.x % 32; }
 inline unsigned __match_any_sync(unsigned mask, unsigned /*value*/) { return mask; }
 inline int __ffs(int bits) { return bits == 0 ? 0 : std::countr_zero(static_cast<unsigned>(bits)) + 1; }
+inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
+  return static_cast<unsigned>((std::uint64_t{high} << 32 | low) << shift % 32 >> 32);
+}
 inline int __popc(unsigned bits) { return std::popcount(bits); }
 
 // Relaxed, so that they do not hide a missing barrier from ThreadSanitizer.

@@ -17,6 +17,8 @@ struct Device {
   int kilohertz = 1'500'000;
   std::size_t memory = std::size_t{2} << 30;
   bool prohibited = false;
+  int starting_error = 0;  // what making a context gives, as when another process has the device to itself
+  int loading_error = 0;   // what loading a kernel gives
 };
 
 struct Machine {

@@ -1,20 +1,21 @@
 #include <sanitizer/asan_interface.h>
 
 #include <algorithm>
-#include <barrier>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <map>
+#include <memory>
 #include <mutex>
-#include <thread>
 #include <utility>
 
+#include "kernels/cuda/launch.hpp"
+#include "tests/harness/block_threads.hpp"
 #include "tests/harness/cuda_runtime.h"
 #include "tests/harness/machine.hpp"
 
 namespace giveortake::gpu {
-alignas(64) double shared_memory[(228 << 10) / sizeof(double)];
+alignas(64) Quad<double> shared_memory[(228 << 10) / sizeof(Quad<double>)];
 }
 
 namespace harness {
@@ -34,7 +35,7 @@ std::map<const char*, Allocation> allocations;
 std::map<std::pair<int, KernelId>, std::size_t> allowed_shared;
 
 std::mutex launch_mutex;  // there is one shared memory, so devices take turns
-std::barrier<>* block_barrier = nullptr;
+BlockThreads* block_threads = nullptr;
 
 thread_local int current_device = 0;
 /// Asynchronous work waits here until something synchronises, so a host that reuses a buffer too soon is caught.
@@ -87,23 +88,19 @@ cudaError_t release(void* memory) {
 void run_grid(const cudaLaunchConfig_t& config, const std::function<void()>& kernel) {
   using giveortake::gpu::shared_memory;
   const std::lock_guard lock(launch_mutex);
+  static std::unique_ptr<BlockThreads> threads;
+  if (!threads || threads->size() != config.blockDim.x) threads = std::make_unique<BlockThreads>(config.blockDim.x);
+  block_threads = threads.get();
   char* shared = reinterpret_cast<char*>(shared_memory);
   ASAN_POISON_MEMORY_REGION(shared + config.dynamicSmemBytes, sizeof shared_memory - config.dynamicSmemBytes);
-  std::barrier<> barrier(config.blockDim.x);
-  block_barrier = &barrier;
-  const auto run_thread = [&](unsigned thread) {
-    threadIdx.x = thread;
-    gridDim = config.gridDim;
-    for (blockIdx.x = gridDim.x; blockIdx.x-- > 0;) {  // backwards, since blocks promise no order
-      if (thread == 0) std::memset(shared, kGarbage, config.dynamicSmemBytes);
-      barrier.arrive_and_wait();
+  for (unsigned block = config.gridDim.x; block-- > 0;) {  // backwards, since blocks promise no order
+    std::memset(shared, kGarbage, config.dynamicSmemBytes);
+    threads->run([&](unsigned thread) {
+      threadIdx.x = thread;
+      blockIdx.x = block;
+      gridDim = config.gridDim;
       kernel();
-      barrier.arrive_and_wait();
-    }
-  };
-  {
-    std::vector<std::jthread> threads;
-    for (unsigned thread = 0; thread < config.blockDim.x; ++thread) threads.emplace_back(run_thread, thread);
+    });
   }
   ASAN_UNPOISON_MEMORY_REGION(shared, sizeof shared_memory);
 }
@@ -119,6 +116,7 @@ std::size_t live_allocations() { return allocations.size(); }
 
 cudaError_t allow_shared_memory(KernelId kernel, int bytes) {
   return guarded([&] {
+    if (device().loading_error != 0) return static_cast<cudaError_t>(device().loading_error);
     allowed_shared[{current_device, kernel}] = static_cast<std::size_t>(bytes);
     return bytes <= device().shared_per_block ? cudaSuccess : cudaErrorInvalidValue;
   });
@@ -150,10 +148,11 @@ cudaError_t launch(const cudaLaunchConfig_t& config, KernelId kernel, std::funct
 using harness::guarded;
 using harness::machine;
 
-void __syncthreads() { harness::block_barrier->arrive_and_wait(); }
+void __syncthreads() { harness::block_threads->meet(); }
 
 const char* cudaGetErrorString(cudaError_t error) {
   if (error == cudaErrorMemoryAllocation) return "out of memory";
+  if (error == cudaErrorDevicesUnavailable) return "busy or unavailable";
   return error == cudaErrorLaunchFailure ? "unspecified launch failure" : "invalid argument";
 }
 
@@ -199,7 +198,8 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
 cudaError_t cudaSetDevice(int device) {
   return guarded([&] {
     harness::current_device = device;
-    return device < std::ssize(machine().devices) ? cudaSuccess : cudaErrorInvalidDevice;
+    if (device >= std::ssize(machine().devices)) return cudaErrorInvalidDevice;
+    return static_cast<cudaError_t>(harness::device().starting_error);
   });
 }
 
