@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp analysis/*.cpp batch/*.cpp claims/*.cpp pages/*.cpp results/*.cpp terminal/*.cpp
+file(GLOB sources CONFIGURE_DEPENDS *.cpp analysis/*.cpp analysis/precision/*.cpp batch/*.cpp claims/*.cpp pages/*.cpp results/*.cpp terminal/*.cpp
   wording/*.cpp workshop/*.cpp)
 embed_files(asset_files ${CMAKE_CURRENT_SOURCE_DIR}/pages/assets)
 add_library(giveortake_host STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/asset_files.cpp)

@@ -5,52 +5,28 @@
 #include <algorithm>
 
 #include "kernels/cpu/cpu_backend.hpp"
-#include "kernels/cuda/cuda_backend.hpp"
+#include "scenarios/text.hpp"
 
 namespace giveortake {
 namespace {
 
-// Both are assumed, not measured.
-constexpr double kGpuStartSeconds = 0.4;  // to load the driver and make a context
-constexpr double kShareOfPeak = 0.1;      // of its double-precision rate that a GPU reaches on a tape
+constexpr double kGpuStartSeconds = 0.4;  // to load the driver and make a context; assumed, not measured
 
-SampleCost cost_of(const Instruction& step, const Program& program) {
-  switch (step.op) {
-    case Op::kUniform:
-      return {1.0, 1};
-    case Op::kCurve:
-      return program.curves[step.payload].curve.kind == Curve::Kind::kLinear ? SampleCost{0.1, 1}
-                                                                             : SampleCost{1.4, 10};
-    case Op::kTally:
-      return {1.0, 4};
-    case Op::kDivide:
-    case Op::kSqrt:
-      return {0.4, 9};
-    case Op::kPower:
-      return {5, 80};
-    default:
-      return step.op >= Op::kExp && step.op <= Op::kTan ? SampleCost{2, 25} : SampleCost{0.1, 1};
-  }
+/// So that a batch does not try a busy GPU for every row, and a notebook does not give it up for good.
+constexpr std::chrono::minutes kTimeSetAside{1};
+
+std::runtime_error no_gpu(const std::string& why) {
+  return std::runtime_error("no GPU can be used: " + why + ". Use --device cpu, or see 'giveortake devices'");
 }
 
-std::optional<Gpu> fastest(const GpuSurvey& survey) {
-  std::optional<Gpu> best;
-  for (const Gpu& gpu : survey.gpus) {
-    if (gpu.obstacle.empty() && (!best || gpu.doubles_per_second > best->doubles_per_second)) best = gpu;
-  }
-  return best;
+std::vector<Gpu> usable_by_speed(const GpuSurvey& survey, SampleCost cost) {
+  std::vector<Gpu> gpus = survey.gpus;
+  std::erase_if(gpus, [](const Gpu& gpu) { return !gpu.obstacle.empty(); });
+  std::ranges::stable_sort(gpus, {}, [&](const Gpu& gpu) { return cost.seconds_on(gpu); });
+  return gpus;
 }
 
-std::vector<Gpu> require_gpus(const std::vector<int>& indices) {
-  const GpuSurvey survey = survey_gpus();
-  const auto unusable = [](const std::string& why) {
-    return std::runtime_error("no GPU can be used: " + why + ". Use --device cpu, or see 'giveortake devices'");
-  };
-  if (survey.gpus.empty()) throw unusable(survey.obstacle);
-  if (indices.empty()) {
-    if (const std::optional<Gpu> best = fastest(survey)) return {*best};
-    throw unusable(survey.gpus[0].obstacle);
-  }
+std::vector<Gpu> named_gpus(const GpuSurvey& survey, const std::vector<int>& indices) {
   std::vector<Gpu> gpus;
   for (const int index : indices) {
     if (index >= std::ssize(survey.gpus)) {
@@ -64,29 +40,18 @@ std::vector<Gpu> require_gpus(const std::vector<int>& indices) {
   return gpus;
 }
 
-/// A short run never loads the driver.
+/// Those that should beat the CPU, fastest first. A short run never loads the driver.
 std::vector<Gpu> worthwhile_gpus(const Options& options, SampleCost cost, double samples) {
   const unsigned cores = std::min(options.threads > 0 ? options.threads : UINT32_MAX, allowed_cores());
   const double cpu_seconds = samples * cost.cpu_nanoseconds * 1e-9 / cores;
   if (cpu_seconds <= kGpuStartSeconds) return {};
-  const std::optional<Gpu> gpu = fastest(survey_gpus());
-  if (gpu &&
-      kGpuStartSeconds + samples * cost.double_operations / (kShareOfPeak * gpu->doubles_per_second) < cpu_seconds)
-    return {*gpu};
-  return {};
+  std::vector<Gpu> gpus = usable_by_speed(survey_gpus(), cost);
+  std::erase_if(gpus,
+                [&](const Gpu& gpu) { return kGpuStartSeconds + samples * cost.seconds_on(gpu) >= cpu_seconds; });
+  return gpus;
 }
 
 }  // namespace
-
-SampleCost SampleCost::of(const Program& program) {
-  SampleCost total;
-  for (const Instruction& step : program.tape) {
-    const SampleCost cost = cost_of(step, program);
-    total.cpu_nanoseconds += cost.cpu_nanoseconds;
-    total.double_operations += cost.double_operations;
-  }
-  return total;
-}
 
 Backend& Engine::cpu(const Options& options) {
   std::unique_ptr<Backend>& backend = backends_[fmt::format("cpu {} {}", options.threads, options.device.simd)];
@@ -94,17 +59,54 @@ Backend& Engine::cpu(const Options& options) {
   return *backend;
 }
 
-Backend& Engine::choose(const Options& options, SampleCost cost, double samples) {
+void Engine::set_aside(const Gpu& gpu, const GpuFailure& failure) {
+  set_aside_[gpu.index] = {fmt::format("cuda:{} ({}) {}", gpu.index, gpu.name, failure.account()),
+                           std::chrono::steady_clock::now()};
+}
+
+void Engine::forgive_gpus() {
+  std::erase_if(set_aside_, [](const auto& entry) {
+    return std::chrono::steady_clock::now() - entry.second.since > kTimeSetAside;
+  });
+}
+
+std::vector<Gpu> Engine::first_to_start(std::vector<Gpu> candidates, std::vector<std::string>& reasons) {
+  for (Gpu& gpu : candidates) {
+    try {
+      if (!set_aside_.contains(gpu.index)) {
+        probe(gpu);
+        return {std::move(gpu)};
+      }
+    } catch (const GpuFailure& failure) {
+      set_aside(gpu, failure);
+    }
+    reasons.push_back(set_aside_[gpu.index].reason);
+  }
+  return {};
+}
+
+Engine::Choice Engine::choose(const Options& options, SampleCost cost, double samples) {
   std::vector<Gpu> gpus;
-  if (options.device.kind == DeviceChoice::Kind::kCuda) gpus = require_gpus(options.device.gpus);
-  if (options.device.kind == DeviceChoice::Kind::kAuto) gpus = worthwhile_gpus(options, cost, samples);
-  if (gpus.empty()) return cpu(options);
+  std::vector<std::string> reasons;
+  if (options.device.kind == DeviceChoice::Kind::kAuto)
+    gpus = first_to_start(worthwhile_gpus(options, cost, samples), reasons);
+  if (options.device.kind == DeviceChoice::Kind::kCuda) {
+    const GpuSurvey survey = survey_gpus();
+    if (survey.gpus.empty()) throw no_gpu(survey.obstacle);
+    set_aside_.clear();  // it was asked for, so it is tried again
+    gpus = options.device.gpus.empty() ? first_to_start(usable_by_speed(survey, cost), reasons)
+                                       : named_gpus(survey, options.device.gpus);
+    if (gpus.empty()) throw no_gpu(reasons.empty() ? survey.gpus[0].obstacle : listed(reasons, ". "));
+  }
+  const std::string instead = gpus.empty() ? "the CPU" : fmt::format("cuda:{}", gpus[0].index);
+  for (std::string& reason : reasons) reason = fmt::format("this ran on {}, since {}", instead, reason);
+  if (gpus.empty()) return {cpu(options), {}, reasons};
 
   std::string key = "cuda";
   for (const Gpu& gpu : gpus) key += fmt::format(" {}", gpu.index);
   std::unique_ptr<Backend>& backend = backends_[key];
   if (!backend) backend = make_cuda_backend(gpus);
-  return *backend;
+  return {*backend, gpus, reasons};
 }
 
 }  // namespace giveortake

@@ -57,6 +57,12 @@ Analyses analyses(const std::string& text) {
   return wanted;
 }
 
+PrecisionChoice precision(const std::string& text) {
+  const std::string word = one_of(text, {"double", "single", "auto"});
+  if (word == "auto") return PrecisionChoice::kAuto;
+  return word == "single" ? PrecisionChoice::kSingle : PrecisionChoice::kDouble;
+}
+
 DeviceChoice device(const std::string& text) {
   const std::size_t colon = text.find(':');
   const std::string kind =
@@ -84,6 +90,7 @@ void apply_setting(const std::string& key, const std::string& text, Options& opt
   if (key == "seed") options.seed = whole_number(text, 0, UINT64_MAX);
   if (key == "sampler")
     options.sampler = one_of(text, {"random", "sobol"}) == "sobol" ? Sampler::kSobol : Sampler::kRandom;
+  if (key == "precision") options.precision = precision(text);
   if (key == "tolerance") options.tolerance = share(text, 1e-9, 0.5, "0.1%");
   if (key == "interval") options.interval = share(text, 0.01, 0.999, "95%");
   if (key == "sensitivity") options.sensitivity = analyses(text);

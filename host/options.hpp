@@ -14,6 +14,8 @@ class Relay;
 
 enum class Sampler { kRandom, kSobol };
 
+enum class PrecisionChoice { kDouble, kSingle, kAuto };
+
 struct Analyses {
   bool sobol = false;
   bool pairs = false;
@@ -36,6 +38,7 @@ struct Options {
   std::optional<std::uint64_t> samples;
   std::uint64_t seed = 1;
   Sampler sampler = Sampler::kRandom;
+  std::optional<PrecisionChoice> precision;  // double, but a long run may suggest single
   std::optional<double> tolerance;
   double interval = 0.9;
   std::optional<Analyses> sensitivity;
@@ -49,6 +52,14 @@ struct Options {
   // No user sets these.
   Relay* relay = nullptr;
   double work_factor = 1;  // the process's work over this run's, for choosing a device
+
+  /// For a model derived from the user's. They did not write it, so it takes double rather than be refused in
+  /// single.
+  [[nodiscard]] Options for_variant() const {
+    Options options = *this;
+    if (precision == PrecisionChoice::kSingle) options.precision = PrecisionChoice::kAuto;
+    return options;
+  }
 };
 
 /// Options as text, by their keys under [run].

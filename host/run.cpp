@@ -5,12 +5,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "host/analysis/point_values.hpp"
-#include "host/analysis/propagation.hpp"
-#include "host/analysis/relay.hpp"
-#include "host/analysis/sensitivity.hpp"
 #include "host/results/draws_file.hpp"
 #include "host/wording/sentence.hpp"
 
@@ -28,22 +24,6 @@ void require_room_to_keep(const Model& model, std::uint64_t samples) {
       fmt::format("keeping {} samples of {} quantities needs {:.3g} GB of memory, and {:.3g} GB can be used",
                   samples, columns, needed / 1e9, memory / 1e9),
       "keep fewer; the statistics use every sample whether or not it is kept", {"--keep"});
-}
-
-void record_settings(const Study& study, Analyses analyses, Result& result) {
-  const Options& options = study.options;
-  result.version = version();
-  result.seed = options.seed;
-  result.sampler = options.sampler == Sampler::kSobol ? "sobol" : "random";
-  result.device = study.backend->name();
-  result.processor = study.backend->description();
-  result.scale = options.log_scale ? "log" : "linear";
-  if (analyses.sobol) result.analyses.emplace_back("sobol");
-  if (analyses.pairs) result.analyses.emplace_back("pairs");
-  if (analyses.shapley) result.analyses.emplace_back("shapley");
-  if (!result.analyses.empty())
-    result.sensitivity_samples = options.sensitivity_samples.value_or(Options::kDefaultBaseSamples);
-  result.indices_requested = options.sensitivity || options.sensitivity_samples;
 }
 
 }  // namespace
@@ -96,6 +76,7 @@ Settings settings_of(const Result& result) {
       {"samples", {std::to_string(result.samples)}},
       {"seed", {std::to_string(result.seed)}},
       {"sampler", {result.sampler}},
+      {"precision", {result.precision}},
       {"interval", {fmt::format("{}", result.interval)}},
       {"scale", {result.scale}},
       {"sensitivity", {result.analyses.empty() ? "none" : fmt::format("{}", fmt::join(result.analyses, ","))}}};
@@ -122,33 +103,9 @@ Prepared prepare_again(const Result& result, const Settings& settings) {
 
 Result run(const Prepared& prepared, Engine& engine, const Observer& observer) {
   const Model& model = prepared.model;
-  const Options& options = prepared.options;
-  const auto stage = [&](const char* name, std::uint64_t samples) {
-    Control control{observer.cancel};
-    if (observer.progress)
-      control.progress = [&observer, name, samples](double share) {
-        observer.progress({name, share, static_cast<double>(samples)});
-      };
-    return control;
-  };
-
-  Result result = describe_model(model, options.interval);
-  const Analyses analyses = choose_analyses(model, options, result.warnings);
-  Study study(model, options, engine);
-  const std::vector<OutputPlan> plans = run_pilot(study, {observer.cancel});
-  const Propagation propagation(study, plans);
-  // A normal output reaches a tolerance t at about 0.4 / t^2 samples.
-  const double samples =
-      std::min(static_cast<double>(propagation.most_samples()), std::pow(options.tolerance.value_or(0), -2));
-  study.backend = &engine.choose(options, propagation.cost(),
-                                 options.work_factor * (samples + sensitivity_work(model, options, analyses)));
-  record_settings(study, analyses, result);
-  if (options.relay != nullptr) options.relay->begin(result, plans);
-
-  propagation.run(stage(options.tolerance ? "sampling, up to the cap" : "sampling", propagation.most_samples()),
-                  result);
-  analyse_sensitivity(study, plans, analyses, stage("indices", result.sensitivity_samples), result);
-  if (options.keep > 0) result.kept = propagation.keep(std::min(options.keep, result.samples), {observer.cancel});
+  Result start = describe_model(model, prepared.options.interval);
+  start.version = version();
+  Result result = sample_model(model, prepared.options, std::move(start), engine, observer);
   if (model.draws) {
     for (const Draws::Column& column : model.draws->columns) result.draws.emplace_back(column.input, column.values);
   }

@@ -1,12 +1,7 @@
 #pragma once
 
-#include <atomic>
-#include <functional>
-
-#include "host/engine.hpp"
-#include "host/results/result.hpp"
+#include "host/analysis/runner.hpp"
 #include "scenarios/layers.hpp"
-#include "scenarios/model.hpp"
 
 /// The library's front door: prepare() a request, then run() it.
 namespace giveortake {
@@ -40,17 +35,6 @@ Prepared prepare_again(const Result& result, const Settings& settings = {});
 
 /// In bytes.
 double usable_memory();
-
-struct Progress {
-  const char* stage;
-  double share;    // of that stage
-  double samples;  // in all of that stage
-};
-
-struct Observer {
-  const std::atomic<bool>* cancel = nullptr;  // when it turns true, run() throws Cancelled
-  std::function<void(const Progress&)> progress;
-};
 
 Result run(const Prepared& prepared, Engine& engine, const Observer& observer = {});
 /// Distributions alone: no indices, and no samples kept.

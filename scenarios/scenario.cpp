@@ -35,8 +35,8 @@ std::span<const KeySpelling> key_spellings() {
 
 const std::vector<std::string>& setting_keys() {
   static const std::vector<std::string> keys{
-      "samples", "seed",     "sampler", "tolerance", "sensitivity", "sensitivity_samples",
-      "scale",   "interval", "keep",    "threads",   "device",      "draw_on"};
+      "samples", "seed",    "sampler", "tolerance", "sensitivity", "sensitivity_samples", "scale", "interval",
+      "keep",    "threads", "device",  "draw_on",   "precision"};
   return keys;
 }
 

@@ -8,7 +8,7 @@ from pathlib import Path
 # A file belongs to the first that its path starts with, and may include from that layer and those before it.
 LAYERS = """
     include/ distributions/ kernels/ scenarios/
-    host/results/ host/wording/ host/options. host/engine. host/analysis/ host/run.
+    host/results/ host/wording/ host/options. host/sample_cost. host/engine. host/analysis/ host/run.
     host/claims/ host/batch/ host/terminal/ host/pages/ host/workshop/ host/cli/ host/library/ python/
 """.split()  # noqa: SIM905
 HOMES = {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "distributions/float_curves.hpp"
+
 namespace giveortake {
 
 Study::Study(const Model& model, const Options& options, Engine& engine)
@@ -39,8 +41,16 @@ Study::Study(const Model& model, const Options& options, Engine& engine)
   }
 }
 
+void Study::set_precision(Precision wanted) {
+  precision = wanted;
+  if (wanted == Precision::kDouble) return;
+  FloatCurves floats;
+  for (OwnedCurve& curve : curves) curve = floats.with_floats(curve);
+  for (OwnedCurve* curve : {&normal_quantile, &normal_cdf}) *curve = floats.with_floats(*curve);
+}
+
 // Curve i is input i's, and the two normal curves follow.
-Design::Design(const Study& study, Purpose purpose) : study(study), purpose(purpose) {
+Design::Design(const Study& study, Purpose purpose) : study(study), purpose(purpose), builder(study.precision) {
   for (const OwnedCurve& curve : study.curves) builder.add_curve(curve);
   builder.add_curve(study.normal_quantile);
   builder.add_curve(study.normal_cdf);

@@ -12,8 +12,11 @@ namespace giveortake {
 struct Study {
   Study(const Model& model, const Options& options, Engine& engine);
 
+  void set_precision(Precision wanted);
+
   const Model& model;
   const Options& options;
+  Precision precision = Precision::kDouble;
   Backend& cpu;
   Backend* backend;                  // the CPU until another is chosen
   std::vector<OwnedCurve> curves;    // for each input; unset unless it has a distribution and is used

@@ -16,6 +16,17 @@ constexpr std::uint32_t kSumsPerPass = 4096;
 
 }  // namespace
 
+Target Target::on_log_scale(std::size_t output, const OutputPlan& plan, Precision precision) {
+  const auto [centre, scale] = plan.log_centring;
+  // A float logarithm near 16 has four bits fewer to spare than one near 0, so floats are centred first.
+  if (precision == Precision::kSingle) return {output, true, {0, scale}, std::exp(-centre)};
+  return {output, true, plan.log_centring};
+}
+
+NodeId Target::of(Graph& graph, NodeId output_node) const {
+  return log ? graph.apply(Op::kLog, graph.times(output_node, factor)) : output_node;
+}
+
 Pass::Pass(const Study& study, std::span<const Target> targets, std::size_t first_sum)
     : design_(study, Design::Purpose::kSensitivity),
       targets_(targets),
@@ -56,10 +67,8 @@ const std::vector<NodeId>& Pass::evaluate(const Subset& redrawn) {
     }
   }
   const std::vector<NodeId> outputs = design_.outputs(inputs);
-  for (const Target& target : targets_) {
-    entry->second.push_back(target.log ? design_.builder.graph().apply(Op::kLog, outputs[target.output])
-                                       : outputs[target.output]);
-  }
+  for (const Target& target : targets_)
+    entry->second.push_back(target.of(design_.builder.graph(), outputs[target.output]));
   return entry->second;
 }
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "host/analysis/experiment.hpp"
+#include "host/analysis/pilot.hpp"
 #include "host/results/result.hpp"
 
 namespace giveortake {
@@ -18,6 +18,11 @@ struct Target {
   std::size_t output;
   bool log;
   Centring centring;
+  double factor = 1;  // of the output, before its logarithm
+
+  static Target on_log_scale(std::size_t output, const OutputPlan& plan, Precision precision);
+  /// Not yet centred.
+  NodeId of(Graph& graph, NodeId output_node) const;
 };
 
 /// One program of a pick-freeze design. From two independent draws A and B, it evaluates the targets with some

@@ -15,16 +15,6 @@ namespace {
 /// Fewer would let a noisy error estimate stop the run early.
 constexpr std::uint64_t kFirstToleranceTest = 65'536;
 
-Sampling sampling_for(const Study& study) {
-  const Options& options = study.options;
-  std::uint64_t samples =
-      options.samples.value_or(options.tolerance ? Options::kDefaultSampleCap : Options::kDefaultSamples);
-  if (study.model.draws) samples = options.samples.value_or(study.model.draws->rows());
-  const auto replicates = static_cast<std::uint32_t>(
-      options.sampler == Sampler::kSobol ? std::min<std::uint64_t>(kReplicates, samples) : 1);
-  return {options.sampler, options.seed, samples, replicates};
-}
-
 Histogram histogram_of(const TalliedOutput& output) {
   Histogram histogram;
   if (output.count() == 0) return histogram;
@@ -84,6 +74,16 @@ double worst_precision(const Program& program, const Tally& tally) {
 
 }  // namespace
 
+Sampling sampling_for(const Study& study) {
+  const Options& options = study.options;
+  std::uint64_t samples =
+      options.samples.value_or(options.tolerance ? Options::kDefaultSampleCap : Options::kDefaultSamples);
+  if (study.model.draws) samples = options.samples.value_or(study.model.draws->rows());
+  const auto replicates = static_cast<std::uint32_t>(
+      options.sampler == Sampler::kSobol ? std::min<std::uint64_t>(kReplicates, samples) : 1);
+  return {options.sampler, options.seed, samples, replicates};
+}
+
 Propagation::Propagation(const Study& study, std::span<const OutputPlan> plans)
     : study_(study),
       design_(study, Design::Purpose::kPropagation),
@@ -142,8 +142,13 @@ Named<std::vector<double>> Propagation::keep(std::uint64_t samples, const Contro
   const std::vector<NodeId> inputs = design.draw().inputs;
   const std::vector<NodeId> outputs = design.outputs(inputs);
   Named<std::vector<double>> kept;
+  std::vector<std::size_t> sampled;
   const auto add = [&](const std::string& name, NodeId node) {
-    kept.emplace_back(name, std::vector<double>());
+    // A constant is not sampled, so it keeps all its digits in single precision too.
+    const std::optional<double> constant = design.builder.graph().constant_value(node);
+    kept.emplace_back(name, std::vector<double>(constant ? samples : 0, constant.value_or(0)));
+    if (constant) return;
+    sampled.push_back(kept.size() - 1);
     design.builder.store(node);
   };
   for (std::size_t i = 0; i < inputs.size(); ++i) {
@@ -155,7 +160,7 @@ Named<std::vector<double>> Propagation::keep(std::uint64_t samples, const Contro
   Sampling first = sampling_;
   first.samples = samples;
   std::vector<std::vector<double>> columns = Experiment(design, first, *study_.backend).collect(control);
-  for (std::size_t i = 0; i < columns.size(); ++i) kept.at(i).second = std::move(columns[i]);
+  for (std::size_t i = 0; i < columns.size(); ++i) kept.at(sampled[i]).second = std::move(columns[i]);
   return kept;
 }
 

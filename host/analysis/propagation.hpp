@@ -7,14 +7,15 @@
 
 namespace giveortake {
 
+/// With a tolerance, its count is the one not to exceed.
+Sampling sampling_for(const Study& study);
+
 /// The main pass: draws the inputs, evaluates the outputs and tallies them.
 class Propagation {
  public:
   Propagation(const Study& study, std::span<const OutputPlan> plans);
 
-  [[nodiscard]] SampleCost cost() const { return SampleCost::of(design_.builder.build()); }
-  /// The count to run or, with a tolerance, not to exceed.
-  [[nodiscard]] std::uint64_t most_samples() const { return sampling_.samples; }
+  [[nodiscard]] Program program() const { return design_.builder.build(); }
 
   /// Fills in the result's sample count, each output's distribution, and what there is to warn of.
   void run(const Control& control, Result& result) const;

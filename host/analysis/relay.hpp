@@ -14,8 +14,10 @@ class Relay {
   Relay& operator=(const Relay&) = delete;
   virtual ~Relay() = default;
 
-  /// Called once, before the first pass.
+  /// Called before the first pass, and again if the run starts afresh on another device.
   virtual void begin(const Result& start, std::span<const OutputPlan> plans) = 0;
+  /// Whether the tallies that it returns are those of every sample.
+  [[nodiscard]] virtual bool sees_whole_run() const = 0;
   virtual Tally run(Backend& backend, const Job& job, const Control& control) = 0;
 };
 

@@ -89,7 +89,8 @@ void analyse_sensitivity(const Study& study, std::span<const OutputPlan> plans, 
           output.sensitivity_reason.empty() && log == (study.options.log_scale && output.min > 0);
       // A shard sees only its own samples, so it prepares for whatever the whole may want.
       if (!is_wanted && (study.options.relay == nullptr || (!analyses.sobol && !analyses.shapley))) return;
-      targets.push_back({number, log, log ? plans[number].log_centring : plans[number].tally.centring});
+      targets.push_back(log ? Target::on_log_scale(number, plans[number], study.precision)
+                            : Target{number, false, plans[number].tally.centring});
       found.push_back({log ? "log" : "linear"});
       wanted.push_back(is_wanted);
     };

@@ -49,7 +49,10 @@ Prepared prepare_row(const TableOfRuns::Row& source, const Request& request, Bat
 }
 
 Result for_a_table(const Result& whole) {
-  Result slim{.samples = whole.samples, .interval = whole.interval, .warnings = whole.warnings};
+  Result slim{.samples = whole.samples,
+              .precision = whole.precision,
+              .interval = whole.interval,
+              .warnings = whole.warnings};
   slim.outputs.reserve(whole.outputs.size());
   for (const auto& [name, output] : whole.outputs) {
     slim.outputs.emplace_back(

@@ -38,7 +38,10 @@ class Recorder final : public Relay {
   void begin(const Result& start, std::span<const OutputPlan> plans) override {
     shard_.start = start;
     shard_.plans = checksum_of(plans);
+    shard_.tallies.clear();
   }
+
+  [[nodiscard]] bool sees_whole_run() const override { return false; }
 
   Tally run(Backend& backend, const Job& job, const Control& control) override {
     // Shares rotate, so that passes of a single chunk do not all fall to one shard.
@@ -56,11 +59,13 @@ class Replayer final : public Relay {
   Replayer(const Shard& first, const std::vector<std::string>& paths, std::vector<std::vector<Tally>> tallies)
       : first_(first), paths_(paths), tallies_(std::move(tallies)) {}
 
-  void begin(const Result& /*start*/, std::span<const OutputPlan> plans) override {
-    if (checksum_of(plans) != first_.plans)
+  void begin(const Result& start, std::span<const OutputPlan> plans) override {
+    if (checksum_of(plans) != first_.plans || start.precision != first_.start.precision)
       throw InputError("this machine bins the outputs differently from the shards",
                        "merge where a shard ran, with the same version");
   }
+
+  [[nodiscard]] bool sees_whole_run() const override { return true; }
 
   Tally run(Backend& /*backend*/, const Job& job, const Control& /*control*/) override {
     Tally merged(*job.program, job.layout.replicates);
@@ -152,11 +157,17 @@ Result merge_runs(std::vector<Shard> shards, const std::vector<std::string>& pat
   }
   const Result& start = shards[0].start;
   Prepared prepared = prepare_again(start, {{"keep", {std::to_string(shards[0].keep)}}, {"device", {"cpu"}}});
+  if (shards[0].may_widen && start.precision == "single") prepared.options.precision = PrecisionChoice::kAuto;
   Replayer replayer(shards[0], paths, std::move(tallies));
   prepared.options.relay = &replayer;
   Result result = run(prepared, engine, observer);
-  result.device = listed(std::vector(devices.begin(), devices.end()));
-  result.processor = listed(std::vector(processors.begin(), processors.end()));
+  if (result.precision == start.precision) {
+    result.device = listed(std::vector(devices.begin(), devices.end()));
+    result.processor = listed(std::vector(processors.begin(), processors.end()));
+  } else {
+    result.warnings.emplace_back(
+        "the shards proved unsafe in single precision, so the whole was run again in double");
+  }
   result.indices_requested = start.indices_requested;
   result.scenario = start.scenario;
   return result;
@@ -179,7 +190,9 @@ Shard run_shard(Prepared prepared, Share share, Engine& engine, const Observer& 
   if (prepared.options.tolerance)
     throw InputError("a shard cannot know when a tolerance is reached", "give --samples in place of the tolerance",
                      {"--shard"});
-  Shard shard{.share = share, .keep = std::exchange(prepared.options.keep, 0)};
+  Shard shard{.share = share,
+              .keep = std::exchange(prepared.options.keep, 0),
+              .may_widen = prepared.options.precision == PrecisionChoice::kAuto};
   Recorder recorder(shard);
   prepared.options.relay = &recorder;
   prepared.options.work_factor = 1 / static_cast<double>(share.count);

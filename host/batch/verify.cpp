@@ -13,12 +13,29 @@ namespace {
 
 constexpr std::size_t kMostListed = 10;
 
+/// For a result in single precision, on a processor that may round otherwise than the one that made it.
+constexpr double kSingleTolerance = 1e-5;
+
+/// In that case a sample or two may also cross the edge of a bin, which in a tail is a long way. This is how far
+/// that moves any quantile, or a tenth of its Monte Carlo error if that is more.
+double binning_leeway(const OutputResult& output, double samples) {
+  double leeway = 0;
+  for (std::size_t i = 0; i < kQuantileLevels.size(); ++i) {
+    const double samples_per_error = std::sqrt(samples * kQuantileLevels[i] * (1 - kQuantileLevels[i]));
+    leeway = std::fmax(leeway, output.quantile_errors.at(i).second * std::max(0.1, 2 / samples_per_error));
+  }
+  return leeway;
+}
+
 class Comparer {
  public:
   explicit Comparer(Verification& found) : found_(found) {}
 
   void compare(const Result& stored, const Result& again, const std::string& prefix) {
     prefix_ = prefix;
+    rounds_otherwise_ = stored.precision == "single" && stored.processor != again.processor;
+    tolerance_ = rounds_otherwise_ ? kSingleTolerance : Verification().tolerance;
+    found_.tolerance = std::max(found_.tolerance, tolerance_);
     const std::vector<Variable> theirs = variables_of(stored);
     const std::vector<Variable> ours = variables_of(again);
     for (const Variable& variable : theirs) {
@@ -50,6 +67,19 @@ class Comparer {
  private:
   static double scale_of(const OutputResult& output) { return std::fmax(std::abs(output.mean), output.sd); }
 
+  [[nodiscard]] double scale_for(const std::string& array, const OutputResult& output, double samples) const {
+    // A count that was interpolated may round the other way, and follows its edges if they move.
+    const double counts = rounds_otherwise_ ? 2 + std::sqrt(samples) : 2;
+    if (array == "histogram_counts") return counts / tolerance_;
+    if (array == "headline_share_below" && rounds_otherwise_) return std::max(1.0, 2 / samples / tolerance_);
+    if (array.find("_order") != std::string::npos || array.starts_with("shapley") ||
+        array == "headline_share_below" || array == "invalid")
+      return 1;
+    const bool from_bins = array.starts_with("quantile") || array == "histogram_edges";
+    return std::max(scale_of(output),
+                    from_bins && rounds_otherwise_ ? binning_leeway(output, samples) / tolerance_ : 0);
+  }
+
   void disagree(const std::string& how) {
     found_.agrees = false;
     if (found_.differences.size() < kMostListed) found_.differences.push_back(prefix_ + how);
@@ -60,7 +90,7 @@ class Comparer {
     if (stored == again || (!std::isfinite(stored) && !std::isfinite(again))) return;
     const double difference = std::abs(stored - again) / std::fmax(scale, std::abs(stored));
     found_.largest_difference = std::fmax(found_.largest_difference, difference);
-    if (!(difference <= found_.tolerance))
+    if (!(difference <= tolerance_))
       disagree(fmt::format("{}'{}' is {} in the file, but {} now", what, name, stored, again));
   }
 
@@ -70,21 +100,19 @@ class Comparer {
     if constexpr (std::is_same_v<Value, std::string>) {
       if (values != twins) disagree("its '" + name + "' is not that of its scenario");
     } else if (name != "level") {
-      const bool is_share =
-          name.find("_order") != std::string::npos || name.starts_with("shapley") || name == "headline_share_below";
       const std::string what = name + " of ";
       for (std::size_t i = 0; i < values.size(); ++i) {
         const auto& [output_name, output] = stored.outputs.at(i * stored.outputs.size() / values.size());
-        // A count that was interpolated may round the other way.
-        const double scale = name == "histogram_counts" ? 2 / found_.tolerance
-                                                        : (is_share || name == "invalid" ? 1 : scale_of(output));
-        compare_figure(what, output_name, static_cast<double>(values[i]), static_cast<double>(twins[i]), scale);
+        compare_figure(what, output_name, static_cast<double>(values[i]), static_cast<double>(twins[i]),
+                       scale_for(name, output, static_cast<double>(stored.samples)));
       }
     }
   }
 
   Verification& found_;
   std::string prefix_;
+  bool rounds_otherwise_ = false;
+  double tolerance_ = 0;
 };
 
 }  // namespace

@@ -53,6 +53,7 @@ Check check_one(const Prepared& prepared, const Claim& claim, Engine& engine, co
     found.headline = {*output.headline, kNaN, output.declared.text(Quantity::Key::kHeadlineBy)};
   found.samples = result.samples - result.outputs.at(0).second.invalid;
   found.seed = result.seed;
+  found.precision = result.precision;
   found.level = result.interval;
   found.changed = result.changed;
   found.warnings = result.warnings;

@@ -133,7 +133,7 @@ PreparedComparison prepare_comparison(const Request& request, const Document& b,
 Result compare(const PreparedComparison& prepared, Engine& engine, const Observer& observer) {
   Result result = run(prepared.prepared, engine, observer);
   Comparison& comparison = result.comparison.emplace(prepared.comparison);
-  Options options = prepared.prepared.options;
+  Options options = prepared.prepared.options.for_variant();
   options.samples = result.samples;
   options.tolerance.reset();
   for (std::size_t i = 0; i < prepared.readings.size(); ++i) {

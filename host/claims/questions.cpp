@@ -51,7 +51,7 @@ std::vector<Question> questions_to_ask(const Prepared& prepared, std::size_t out
   const Model& model = prepared.model;
   std::vector<Member> members = model.members_behind(model.outputs[output].node);
   std::erase_if(members, [&](const Member& member) { return !model.inputs[member.inputs[0]].distribution; });
-  Options options = prepared.options;
+  Options options = prepared.options.for_variant();
   options.samples = std::min(options.samples.value_or(kMostSamples), kMostSamples);
   options.tolerance.reset();
 

@@ -102,14 +102,14 @@ Robustness robustness(const Prepared& prepared, const std::optional<std::string>
     found.verdicts.push_back({model.outputs[one.output].name(), one.value});
   }
   const auto try_variant = [&](const std::string& name, Model variant) {
-    Result result = propagate({std::move(variant), prepared.options}, engine, observer);
-    record(name, result, found);
-    return result;
+    record(name, propagate({std::move(variant), prepared.options.for_variant()}, engine, observer), found);
   };
 
-  const Result stated = try_variant("as stated", model);
+  const Result stated = propagate({model, prepared.options}, engine, observer);
+  record("as stated", stated, found);
   found.samples = stated.samples;
   found.seed = stated.seed;
+  found.precision = stated.precision;
   found.level = stated.interval;
   found.changed = stated.changed;
   found.warnings = stated.warnings;

@@ -55,6 +55,7 @@ constexpr Setting kSettings[] = {
     {"samples", "N", "Sampling", "How many, as 1e9 or 10M (default 4M)"},
     {"seed", "S", "Sampling", "The same seed gives the same figures (default 1)"},
     {"sampler", "NAME", "Sampling", "random (default), or sobol for quasi-random points"},
+    {"precision", "WIDTH", "Sampling", "double (default), single where that is safe, or auto"},
     {"tolerance", "SHARE", "Sampling", "Sample until quantiles are this precise, as 0.1%"},
     {"sensitivity", "LIST", "Sensitivity", "none, or any of sobol,pairs,shapley; shows every index"},
     {"sensitivity-samples", "N", "Sensitivity", "Base samples (default 65,536)"},

@@ -17,6 +17,7 @@ struct Shard {
   Share share;
   Result start;  // the result as it stood before any sampling
   std::uint64_t keep = 0;
+  bool may_widen = false;      // its precision was left to auto
   std::uint64_t plans = 0;     // a checksum of the bins, which every shard chose for itself
   std::vector<Tally> tallies;  // one for each pass, in order
 };

@@ -53,6 +53,7 @@ struct Check : Placing {
   std::optional<Headline> headline;  // that it matches
   std::uint64_t samples = 0;
   std::uint64_t seed = 0;
+  std::string precision;
   double level = kNaN;  // of the intervals
   Named<Implied> implied;
   std::vector<Placing> other_scopes;
@@ -90,6 +91,7 @@ struct Robustness {
   std::string title;
   std::uint64_t samples = 0;
   std::uint64_t seed = 0;
+  std::string precision;
   double level = kNaN;
   std::string focus;  // the output whose variants are shown in full
   Named<Envelope> outputs;

@@ -48,10 +48,10 @@ void fields(Is<OutputResult> auto& record, auto visit) {
 }
 
 void fields(Is<Result> auto& record, auto visit) {
-  FIELD(title); FIELD(version); FIELD(samples); FIELD(seed); FIELD(sampler); FIELD(replicates); FIELD(device);
-  FIELD(processor); FIELD(interval); FIELD(analyses); FIELD(sensitivity_samples); FIELD(indices_requested);
-  FIELD(scale); FIELD(tolerance); FIELD(changed); FIELD(warnings); FIELD(scopes); FIELD(inputs); FIELD(correlations);
-  FIELD(drawn); FIELD(outputs); FIELD(sentence); FIELD(comparison);
+  FIELD(title); FIELD(version); FIELD(samples); FIELD(seed); FIELD(sampler); FIELD(precision); FIELD(replicates);
+  FIELD(device); FIELD(processor); FIELD(interval); FIELD(analyses); FIELD(sensitivity_samples);
+  FIELD(indices_requested); FIELD(scale); FIELD(tolerance); FIELD(changed); FIELD(warnings); FIELD(scopes);
+  FIELD(inputs); FIELD(correlations); FIELD(drawn); FIELD(outputs); FIELD(sentence); FIELD(comparison);
 }
 void fields(Is<Ratio> auto& record, auto visit) {
   FIELD(median); FIELD(interval); FIELD(constant); FIELD(chance_a_exceeds_b);
@@ -75,7 +75,7 @@ void fields(Is<Check> auto& record, auto visit) {
   fields(static_cast<const Placing&>(record), visit);
   FIELD(title); FIELD(named); FIELD(headline); FIELD(samples); FIELD(seed); FIELD(level); FIELD(implied);
   FIELD(other_scopes); FIELD(on_trust); FIELD(questions); FIELD(inputs); FIELD(sentence); FIELD(changed);
-  FIELD(warnings); FIELD(other_headlines);
+  FIELD(precision); FIELD(warnings); FIELD(other_headlines);
 }
 void fields(Is<Spread> auto& record, auto visit) { FIELD(quantiles); FIELD(interval); }
 void fields(Is<Envelope> auto& record, auto visit) { FIELD(unit); FIELD(quantiles); FIELD(interval); FIELD(variants); }
@@ -84,14 +84,16 @@ void fields(Is<Survival> auto& record, auto visit) {
 }
 void fields(Is<Robustness> auto& record, auto visit) {
   FIELD(title); FIELD(samples); FIELD(seed); FIELD(level); FIELD(focus); FIELD(outputs); FIELD(verdicts);
-  FIELD(changed); FIELD(warnings);
+  FIELD(changed); FIELD(precision); FIELD(warnings);
 }
 void fields(Is<Verification> auto& record, auto visit) {
   FIELD(agrees); FIELD(tolerance); FIELD(largest_difference); FIELD(figures); FIELD(differences); FIELD(stored_on);
   FIELD(run_on);
 }
 void fields(Is<Share> auto& record, auto visit) { FIELD(number); FIELD(count); }
-void fields(Is<Shard> auto& record, auto visit) { FIELD(share); FIELD(start); FIELD(keep); FIELD(plans); }
+void fields(Is<Shard> auto& record, auto visit) {
+  FIELD(share); FIELD(start); FIELD(keep); FIELD(may_widen); FIELD(plans);
+}
 void fields(Is<BatchRow> auto& record, auto visit) {
   FIELD(name); FIELD(line); FIELD(carried); FIELD(with); FIELD(set); FIELD(fell_back); FIELD(ignored);
   FIELD(price_date); FIELD(error); FIELD(result);
@@ -189,7 +191,8 @@ std::string to_json(const Batch& batch) {
     row.erase("result");
     if (row["error"].get_ref<const std::string&>().empty()) row.erase("error");
     if (result.is_null()) continue;
-    for (const char* key : {"samples", "seed", "warnings", "inputs", "outputs"}) row[key] = std::move(result[key]);
+    for (const char* key : {"samples", "seed", "precision", "warnings", "inputs", "outputs"})
+      row[key] = std::move(result[key]);
   }
   return dump(json);
 }

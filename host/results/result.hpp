@@ -169,6 +169,7 @@ struct Result {
   std::uint64_t samples = 0;
   std::uint64_t seed = 0;
   std::string sampler;
+  std::string precision = "double";  // also of a file that does not say
   std::uint64_t replicates = 1;
   std::string device;
   std::string processor;

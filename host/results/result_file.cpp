@@ -108,7 +108,11 @@ std::vector<char> to_hdf5(const Batch& batch) {
     for (const BatchRow& row : batch.rows) checksum.add(row.result ? row.result->scenario : "");
     stored::write_identity(file, "batch", checksum.add(summary).value());
     const auto first = std::ranges::find_if(batch.rows, [](const BatchRow& row) { return row.result.has_value(); });
-    if (first != batch.rows.end()) stored::write_settings(file, *first->result);
+    const auto differs = [&](const BatchRow& row) {
+      return row.result && row.result->precision != first->result->precision;
+    };
+    if (first != batch.rows.end())
+      stored::write_settings(file, *first->result, std::ranges::any_of(batch.rows, differs));
     stored::write_variables(file, variables_of(batch));
     hdf5::write_variable(file, "summary", {}, Texts{summary});
   });

@@ -52,13 +52,14 @@ void write_identity(hid_t file, const char* kind, std::uint64_t checksum) {
   hdf5::write_attribute(file, "checksum", std::to_string(checksum));
 }
 
-void write_settings(hid_t file, const Result& result) {
+void write_settings(hid_t file, const Result& result, bool mixed_precision) {
   hdf5::write_attribute(file, "version", result.version);
   hdf5::write_attribute(file, "title", result.title);
   hdf5::write_attribute(file, "seed", result.seed);
   hdf5::write_attribute(file, "seed_text", std::to_string(result.seed));  // R has no 64-bit integer
   hdf5::write_attribute(file, "samples", result.samples);
   hdf5::write_attribute(file, "sampler", result.sampler);
+  hdf5::write_attribute(file, "precision", mixed_precision ? std::string("mixed") : result.precision);
   hdf5::write_attribute(file, "device", result.device);
 }
 

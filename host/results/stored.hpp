@@ -12,7 +12,7 @@ using Texts = std::vector<std::string>;
 
 /// `kind` is "result", "batch" or "shard". The checksum covers whatever else cannot be checked against the summary.
 void write_identity(hid_t file, const char* kind, std::uint64_t checksum);
-void write_settings(hid_t file, const Result& result);
+void write_settings(hid_t file, const Result& result, bool mixed_precision = false);
 void write_variables(hid_t file, const std::vector<Variable>& variables);
 void write_columns(hid_t file, const Result& result, const char* group, const char* dimension,
                    const Named<std::vector<double>>& columns);

@@ -21,6 +21,10 @@ std::string describe_sampling(const Result& result) {
                                           "scrambles with digital shifts; seed {}).",
                                           result.replicates, result.seed)
                                     : fmt::format("pseudo-random points (Philox4x32-10, seed {}).", result.seed);
+  if (result.precision == "single")
+    text +=
+        " Samples were evaluated in single precision, whose effect on each figure was estimated to be under a "
+        "tenth of its Monte Carlo error.";
   if (!result.changed.empty()) text += " This is a what-if, in which we changed " + listed(result.changed) + ".";
   if (result.tolerance) {
     text += fmt::format(

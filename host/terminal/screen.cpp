@@ -134,9 +134,9 @@ std::string render_footer(const Result& result) {
     if (!output.constant && output.interval.high > output.interval.low)
       worst = std::max(worst, error / (output.interval.high - output.interval.low));
   }
-  std::string text =
-      fmt::format("{} {}, seed {}, {}.", grouped(result.samples),
-                  result.sampler == "sobol" ? "Sobol points" : "samples", result.seed, result.processor);
+  std::string text = fmt::format(
+      "{} {}{}, seed {}, {}.", grouped(result.samples), result.sampler == "sobol" ? "Sobol points" : "samples",
+      result.precision == "single" ? " in single precision" : "", result.seed, result.processor);
   if (result.tolerance) {
     text += fmt::format(result.tolerance->reached ? fmt::runtime(" The tolerance of {:g}% was reached.")
                                                   : fmt::runtime(" The cap was hit before the tolerance of {:g}%."),

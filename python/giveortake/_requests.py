@@ -28,6 +28,7 @@ class Options(TypedDict, total=False):
     samples: float | str
     seed: int
     sampler: str
+    precision: str
     tolerance: float | str
     interval: float | str
     sensitivity: str | Sequence[str]

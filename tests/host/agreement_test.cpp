@@ -24,6 +24,19 @@ between = ["a", "b"]
 rank = 0.4
 )toml";
 
+constexpr const char* kSafeInSingle = R"toml([inputs]
+a = "1.5 to 4"
+b = "pert(0.5, 0.8, 1)"
+c = "discrete([1, 2, 5], [3, 2, 1])"
+[outputs]
+smooth = "a^b * cos(b) + log(a)"
+stepped = "3 * c"
+fixed = "0.1 * 1e50"
+[[correlations]]
+between = ["a", "b"]
+rank = 0.4
+)toml";
+
 Flags flags_for(const std::string& device, const std::string& sampler) {
   return {{"device", device},
           {"sampler", sampler},
@@ -62,6 +75,46 @@ TEST_CASE("Every back end gives the CPU's figures", "[host][backends]") {
       }
     }
   }
+}
+
+TEST_CASE("In single precision too, every back end gives the CPU's figures", "[host][backends]") {
+  const auto run_on = [](const std::string& device) {
+    Flags flags = flags_for(device, "random");
+    flags.insert({{"precision", "single"}, {"scale", "log"}});
+    return run_toml(kSafeInSingle, flags);
+  };
+  const Result expected = run_on("cpu");
+  for (const std::string& device : devices_under_test()) {
+    const Result found = run_on(device);
+    CHECK(found.precision == "single");
+    CHECK_THAT(found.kept["smooth"][999], WithinRel(expected.kept["smooth"][999], 2e-6));
+    for (const auto& [name, wanted] : expected.outputs) {
+      CAPTURE(device, name);
+      const OutputResult& output = found.outputs[name];
+      CHECK_THAT(output.mean, WithinRel(wanted.mean, 1e-6));
+      CHECK_THAT(output.sd, WithinRel(wanted.sd, 1e-6));
+      // A sample may cross the edge of a bin, which moves the median by 1/100 of its error.
+      CHECK_THAT(output.quantiles["0.5"], WithinAbs(wanted.quantiles["0.5"], wanted.quantile_errors["0.5"] / 30));
+      REQUIRE(output.sensitivity.has_value() == (name != "fixed"));
+      if (!output.sensitivity) continue;
+      for (const auto list :
+           {&Sensitivity::first, &Sensitivity::total, &Sensitivity::second, &Sensitivity::shapley}) {
+        for (const auto& [input, index] : *wanted.sensitivity.*list)
+          CHECK_THAT((*output.sensitivity.*list)[input].high, WithinAbs(index.high, 1e-5));
+      }
+    }
+  }
+}
+
+TEST_CASE("Drawing on the host changes no figure in single precision", "[host][backends]") {
+  Flags flags{{"device", GENERATE(from_range(devices_under_test()))},
+              {"precision", "single"},
+              {"samples", "20k"},
+              {"sensitivity", "none"}};
+  CAPTURE(flags["device"]);
+  const std::string on_device = to_json(run_toml(kSafeInSingle, flags));
+  flags["draw_on"] = "host";
+  CHECK(to_json(run_toml(kSafeInSingle, flags)) == on_device);
 }
 
 TEST_CASE("Drawing on the host changes no figure", "[host][backends]") {

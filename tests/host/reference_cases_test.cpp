@@ -58,9 +58,10 @@ TEST_CASE("The reference cases get their known answers", "[reference]") {
   const Json examples = Json::parse(std::ifstream("tests/cases/reference.json"));
   REQUIRE(!examples.empty());
   const std::string device = GENERATE(from_range(devices_under_test()));
-  const std::string sampler = GENERATE("random", "sobol");
+  const auto [sampler, precision] =
+      GENERATE(table<std::string, std::string>({{"random", "double"}, {"sobol", "double"}, {"random", "auto"}}));
   for (const Json& example : examples) {
-    CAPTURE(device, sampler, example["name"]);
-    check_case(example, {{"device", device}, {"sampler", sampler}});
+    INFO(device + ", " + sampler + ", " + precision + ": " + example["name"].dump());
+    check_case(example, {{"device", device}, {"sampler", sampler}, {"precision", precision}});
   }
 }

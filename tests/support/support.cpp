@@ -55,7 +55,7 @@ std::string Scratch::write(const std::string& name, const std::string& bytes) co
 Backend& backend_named(const std::string& device) {
   Options options;
   apply_settings({{"device", {device}}}, options);
-  return engine().choose(options, {}, 0);
+  return engine().choose(options, {}, 0).backend;
 }
 
 Request request_for(const std::string& toml, const Flags& flags, Changes changes) {
