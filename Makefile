@@ -59,7 +59,7 @@ fuzz: packages
 	    -artifact_prefix=build-fuzz/@- build-fuzz/corpus/@ tests/fuzz/seeds/@'
 
 bench: packages .venv/installed
-	@tools/install-packages test
+	@tools/install-packages test bench
 	$(PYTHON) -m pip install --quiet --disable-pip-version-check -r benchmarks/requirements.txt
 	cmake --preset benchmarks
 	cmake --build build --target giveortake fused
@@ -69,7 +69,7 @@ gpu-check: packages
 	@tools/install-packages test
 	cmake --preset tests -DGIVEORTAKE_BENCHMARKS=ON
 	cmake --build build --target gpu_programs
-	tools/gpu-check
+	tools/gpu-check $(STEPS)
 
 gpu-pack: packages
 	@tools/install-packages test

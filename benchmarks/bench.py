@@ -23,6 +23,7 @@ HERE = Path(__file__).resolve().parent
 BUILD = HERE.parent / "build"
 HEADLINE = MODELS["headline"].scenario
 TURNS = 3
+WIDTHS = ("double", "single")
 
 
 @dataclass
@@ -63,7 +64,7 @@ def propagating(scenario: str, samples: float, *options: str, device: str = "cpu
     return ours(scenario, samples, "--samples", f"{samples:.0f}", "--sensitivity", "none", *options, device=device)
 
 
-def analysing(scenario: str, samples: float, device: str = "cpu") -> Job:
+def analysing(scenario: str, samples: float, *options: str, device: str = "cpu") -> Job:
     return ours(
         scenario,
         samples,
@@ -73,16 +74,24 @@ def analysing(scenario: str, samples: float, device: str = "cpu") -> Job:
         f"{samples:.0f}",
         "--scale",
         "linear",
+        *options,
         device=device,
     )
 
 
-def peer(name: str, workload: str, samples: float) -> Job:
-    return Job([sys.executable, str(HERE / "peers.py"), name, workload, f"{samples:.0f}"], samples)
+def peer(name: str, workload: str, samples: float, *options: str) -> Job:
+    return Job([sys.executable, str(HERE / "peers.py"), name, workload, f"{samples:.0f}", *options], samples)
 
 
 def fused(program: str, samples: float) -> Job:
     return Job([str(BUILD / "benchmarks" / program), f"{samples:.0f}"], samples)
+
+
+def devices() -> list[dict[str, Any]]:
+    found: list[dict[str, Any]] = json.loads(subprocess.check_output([BUILD / "giveortake", "devices", "--json"]))[
+        "devices"
+    ]
+    return found
 
 
 def race(*jobs: Job) -> None:
@@ -106,19 +115,50 @@ def require_agreement(program: Job, other: Job) -> None:
 
 def compare(title: str, program: Job, others: dict[str, Job]) -> None:
     race(program, *others.values())
+    report(title, program, others)
+
+
+def report(title: str, program: Job, others: dict[str, Job]) -> None:
     print(f"{title}: {program.rate:.3g} samples/s")
     for name, other in others.items():
         require_agreement(program, other)
-        print(f"  {program.rate / other.rate:10,.2f} times {name} ({other.rate:.3g})")
+        print(f"  {program.rate / other.rate:10,.2f} times {name} ({other.rate:.3g})", flush=True)
 
 
 def propagation() -> None:
     for name, workload in MODELS.items():
         size = 2e7 if name == "wide" else 2e8
         others = {library: peer(library, name, size / 40) for library in ("numpy", "numba", "openturns")}
+        others["drjit"] = peer("drjit", name, size / 5, "llvm", "double")
         if name == "headline":
             others["hand-fused"] = fused("fused_cpu", size)
         compare(f"Propagation, {name}", propagating(workload.scenario, size), others)
+
+
+def precision() -> None:
+    for name in ("deepseek-v3", "headline"):
+        double, single = (
+            propagating(MODELS[name].scenario, 2e8, "--threads", "1", "--precision", width) for width in WIDTHS
+        )
+        theirs = {width: peer("drjit", name, 2e7, "llvm", width, "1") for width in WIDTHS}
+        race(double, theirs["double"], single, theirs["single"])
+        report(f"One thread, {name}, double", double, {"drjit": theirs["double"]})
+        report(f"One thread, {name}, single", single, {"drjit": theirs["single"], "double": double})
+    double, single = (analysing(HEADLINE, 3.2e7, "--precision", width) for width in WIDTHS)
+    compare("Sobol indices, headline, single", single, {"double": double})
+
+
+def simd() -> None:
+    """Each target that this processor has, against the next narrower."""
+    targets = devices()[0]["description"].split("SIMD targets ")[1].split(", ")
+    for width in WIDTHS:
+        jobs = [
+            propagating("deepseek-v3", 5e7, "--threads", "1", "--precision", width, device=f"cpu:{target}")
+            for target in targets[:3]
+        ]
+        race(*jobs)
+        for target, job, narrower, other in zip(targets, jobs, targets[1:], jobs[1:], strict=False):
+            report(f"{target}, deepseek-v3, {width}", job, {narrower: other})
 
 
 def indices() -> None:
@@ -154,41 +194,62 @@ def scaling() -> None:
     )
 
 
+def first_gpu() -> str | None:
+    usable = [device for device in devices() if device["usable"] and device["name"].startswith("cuda")]
+    print("GPU: " + (usable[0]["description"] if usable else "not measured, as none can be used"))
+    return usable[0]["name"] if usable else None
+
+
 def gpu() -> None:
-    devices = json.loads(subprocess.check_output([BUILD / "giveortake", "devices", "--json"]))["devices"]
-    usable = [device for device in devices if device["usable"] and device["name"].startswith("cuda")]
-    if not usable:
-        print("GPU: not measured, as none can be used")
+    if not (first := first_gpu()):
         return
-    print("GPUs: " + "; ".join(device["description"] for device in usable))
-    first = usable[0]["name"]
-    others = {
-        "hand-fused": fused("fused_gpu", 2e10),
-        "drawing on the host": propagating(HEADLINE, 5e8, "--draw-on", "host", device=first),
-        "the CPU": propagating(HEADLINE, 5e8),
-    }
-    if importlib.util.find_spec("cupy"):
-        others["cupy"] = peer("cupy", "headline", 5e7)
-    else:
-        print("CuPy: not measured, as it is not installed")
-    compare("GPU propagation, headline", propagating(HEADLINE, 1e11, device=first), others)
     for name, workload in MODELS.items():
-        size = 1e9 if name == "wide" else 1e10
-        if name != "headline":
+        # Enough to dwarf the driver's start, and few enough for single precision to be allowed.
+        size = {"headline": 1e11, "deepseek-v3": 5e10, "ishigami": 1e10, "wide": 1e9}[name]
+        double = propagating(workload.scenario, size, "--precision", "double", device=first)
+        others = {"the CPU": propagating(workload.scenario, size / 200)}
+        if name == "headline":
+            others["hand-fused"] = fused("fused_gpu", 2e10)
+            others["drawing on the host"] = propagating(HEADLINE, 5e8, "--draw-on", "host", device=first)
+        compare(f"GPU propagation, {name}, double", double, others)
+        if name in ("headline", "deepseek-v3"):
+            single = propagating(workload.scenario, size, "--precision", "single", device=first)
+            race(single)
+            report(f"GPU propagation, {name}, single", single, {"double": double})
+    compare(
+        "GPU Sobol indices, headline", analysing(HEADLINE, 2e9, device=first), {"the CPU": analysing(HEADLINE, 5e7)}
+    )
+
+
+def gpu_peers() -> None:
+    if not (first := first_gpu()):
+        return
+    for width in WIDTHS:
+        peers = {"drjit": peer("drjit", "headline", 2e9, "cuda", width)}
+        if width == "double":
+            peers["cupy"] = peer("cupy", "headline", 5e7)
+        for name in [name for name in peers if not importlib.util.find_spec(name)]:
+            print(f"{name}: not measured, as it is not installed")
+            del peers[name]
+        if peers:
             compare(
-                f"GPU propagation, {name}",
-                propagating(workload.scenario, size, device=first),
-                {"the CPU": propagating(workload.scenario, size / 50)},
+                f"GPU propagation, headline, {width}",
+                propagating(HEADLINE, 1e11, "--precision", width, device=first),
+                peers,
             )
-    compare("GPU Sobol indices, headline", analysing(HEADLINE, 2e9, first), {"the CPU": analysing(HEADLINE, 5e7)})
 
 
 def main(chosen: list[str]) -> None:
-    sections = {section.__name__: section for section in (propagation, indices, scaling, gpu)}
+    sections = {
+        section.__name__: section for section in (propagation, precision, simd, indices, scaling, gpu, gpu_peers)
+    }
     if not set(chosen) <= set(sections):
         sys.exit("The sections are " + ", ".join(sections))
     names = [line.split(": ")[1] for line in Path("/proc/cpuinfo").read_text().splitlines() if "model name" in line]
     print(f"{names[0] if names else 'CPU'}; {len(os.sched_getaffinity(0))} cores", flush=True)
+    # Dr.Jit needs LLVM, and Debian 12's 14 and 15 fail on some processors.
+    for library in Path("/usr/lib").glob("*/libLLVM.so.19*"):
+        os.environ.setdefault("DRJIT_LIBLLVM_PATH", str(library))
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for count in (10, 100, 1000):

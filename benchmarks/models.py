@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from math import log, pi
 from pathlib import Path
 from statistics import NormalDist
+from typing import Any
 
 WORKLOADS = Path(__file__).resolve().parent / "workloads"
+LEVELS = [0.025, 0.05, 0.5, 0.95, 0.975]
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,16 @@ class Workload:
     scenario: str
     inputs: dict[str, Draw]
     outputs: dict[str, str]  # Python expressions, in order of use
+
+
+def evaluate(workload: Workload, columns: Any, library: Any) -> list[Any]:
+    """`library` has the functions, under NumPy's names. NumPy's own pass CuPy's arrays on to CuPy."""
+    names = {"np": library}
+    for (name, draw), column in zip(workload.inputs.items(), columns, strict=True):
+        names[name] = eval(draw.then.format("x"), {"np": library, "x": column})
+    for name, formula in workload.outputs.items():
+        names[name] = eval(formula, names)
+    return [names[name] for name in workload.outputs]
 
 
 def fitted(low: float, high: float) -> tuple[float, float]:

@@ -1,4 +1,4 @@
-"""What a user would write instead. Usage: peers.py PEER WORKLOAD SAMPLES.
+"""What a user would write instead. Usage: peers.py PEER WORKLOAD SAMPLES [OPTION...].
 
 Prints JSON: the seconds taken, without imports or compilation, and the answer. Propagation gives each output's
 mean, deviation and quantiles; the Sobol analyses give first-order and total indices.
@@ -13,20 +13,9 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from models import MODELS, Draw, Workload
+from models import LEVELS, MODELS, Draw, Workload, evaluate
 
 Job = Callable[[int], dict[str, Any]]
-LEVELS = [0.025, 0.05, 0.5, 0.95, 0.975]
-
-
-def evaluate(workload: Workload, columns: Any) -> list[Any]:
-    """NumPy's functions pass CuPy's arrays on to CuPy."""
-    names = {"np": np}
-    for (name, draw), column in zip(workload.inputs.items(), columns, strict=True):
-        names[name] = eval(draw.then.format("x"), {"np": np, "x": column})
-    for name, formula in workload.outputs.items():
-        names[name] = eval(formula, names)
-    return [names[name] for name in workload.outputs]
 
 
 def summarise(workload: Workload, outputs: Any) -> dict[str, Any]:
@@ -50,7 +39,9 @@ def with_arrays(workload: Workload, random: Any) -> Job:
             values[outside] = random.normal(mean, sd, int(outside.sum()))
         return values
 
-    return lambda size: summarise(workload, evaluate(workload, [column(d, size) for d in workload.inputs.values()]))
+    return lambda size: summarise(
+        workload, evaluate(workload, [column(d, size) for d in workload.inputs.values()], np)
+    )
 
 
 def with_numpy(workload: Workload) -> Job:
@@ -91,6 +82,15 @@ def with_numba(workload: Workload) -> Job:
     return job
 
 
+def with_drjit(workload: Workload, backend: str, precision: str, threads: str = "") -> Job:
+    import drjit
+    import drjit_peer
+
+    if threads:
+        drjit.set_thread_count(int(threads))
+    return drjit_peer.prepare(workload, backend, precision)
+
+
 def with_openturns(workload: Workload) -> Job:
     import openturns as ot
 
@@ -102,7 +102,7 @@ def with_openturns(workload: Workload) -> Job:
         "beta": lambda a, b: ot.Beta(a, b, 0, 1),
     }
     joint = ot.JointDistribution([families[draw.family](*draw.parameters) for draw in workload.inputs.values()])
-    return lambda size: summarise(workload, evaluate(workload, np.asarray(joint.getSample(size)).T))
+    return lambda size: summarise(workload, evaluate(workload, np.asarray(joint.getSample(size)).T, np))
 
 
 def marginals(workload: Workload) -> list[Any]:
@@ -131,7 +131,7 @@ def with_scipy(workload: Workload) -> Job:
     inputs = marginals(workload)
 
     def job(size: int) -> dict[str, Any]:
-        found = stats.sobol_indices(func=lambda x: np.array(evaluate(workload, x)), n=size, dists=inputs, rng=1)
+        found = stats.sobol_indices(func=lambda x: np.array(evaluate(workload, x, np)), n=size, dists=inputs, rng=1)
         return by_name(workload, np.atleast_2d(found.total_order))
 
     return job
@@ -146,16 +146,16 @@ def with_salib(workload: Workload) -> Job:
 
     def job(size: int) -> dict[str, Any]:
         uniforms = sample(problem, size, calc_second_order=False, seed=1).T
-        outputs = evaluate(workload, [marginal.ppf(u) for marginal, u in zip(inputs, uniforms, strict=True)])
+        outputs = evaluate(workload, [marginal.ppf(u) for marginal, u in zip(inputs, uniforms, strict=True)], np)
         return by_name(workload, [analyze(problem, y, calc_second_order=False, seed=1)["ST"] for y in outputs])
 
     return job
 
 
-def main(peer: str, workload: str, samples: str) -> None:
-    job = globals()["with_" + peer](MODELS[workload])
-    if peer in ("numba", "cupy"):
-        job(int(samples) if peer == "cupy" else 16)  # compiles, and fills CuPy's memory pool
+def main(peer: str, workload: str, samples: str, *options: str) -> None:
+    job = globals()["with_" + peer](MODELS[workload], *options)
+    if peer in ("numba", "cupy", "drjit"):
+        job(16 if peer == "numba" else int(samples))  # compiles, and fills any pool of memory
     start = time.perf_counter()
     outputs = job(int(samples))
     print(json.dumps({"seconds": time.perf_counter() - start, "outputs": outputs}))

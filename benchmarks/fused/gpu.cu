@@ -22,21 +22,40 @@ constexpr std::uint64_t kSamplesPerLaunch = 1 << 28;
 
 extern __shared__ double shared_memory[];
 
+/// Pairs of coefficients first, so that a warp's loads spread over every bank of the cache.
+struct Planes {
+  double2 pair[4][2 * kRows];
+};
+
+std::vector<Planes> transposed(const std::vector<Table>& tables) {
+  std::vector<Planes> all(tables.size());
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    for (int row = 0; row < 2 * kRows; ++row) {
+      const double* from = tables[i].row[row % 2 * kRows + row / 2];  // the two tails side by side
+      for (int pair = 0; pair < 4; ++pair) all[i].pair[pair][row] = {from[2 * pair], from[2 * pair + 1]};
+    }
+  }
+  return all;
+}
+
 struct Work {
-  const Table* tables;
+  const Planes* tables;
   double* sums;
   unsigned long long* counts;
   unsigned launch;
   unsigned samples;
 };
 
-__device__ __forceinline__ double draw(const Table& table, unsigned bits) {
+__device__ __forceinline__ double draw(const Planes& table, unsigned bits) {
   const unsigned upper = bits >> 31;
   const std::uint64_t v = to_bits(static_cast<double>((upper != 0 ? ~bits : bits) << 1 | 1));
-  const double* row = table.row[(v >> 50) - 1023 * 4 + upper * kRows];
+  const unsigned row = 2 * (static_cast<unsigned>(v >> 50) - 1023 * 4) + upper;
   const double t = from_bits(v << 14 >> 12 | 0x3FF0000000000000) - 1;
-  double x = row[7];
-  for (int power = 6; power >= 0; --power) x = fma(x, t, row[power]);
+  double x = 0;
+  for (int pair = 3; pair >= 0; --pair) {
+    const double2 coefficients = table.pair[pair][row];
+    x = fma(pair == 3 ? coefficients.y : fma(x, t, coefficients.y), t, coefficients.x);
+  }
   return x;
 }
 
@@ -68,7 +87,7 @@ __global__ void __launch_bounds__(kThreads) simulate(const Work work) {
 void run(std::uint64_t samples) {
   std::vector<double> sums(2 * kOutputs);
   std::vector<unsigned long long> counts(kOutputs * kSharedBins);
-  const DeviceArray<Table> tables(fit_tables());
+  const DeviceArray<Planes> tables(transposed(fit_tables()));
   const DeviceArray<double> device_sums(sums);
   const DeviceArray<unsigned long long> device_counts(counts);
 
