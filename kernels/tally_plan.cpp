@@ -54,9 +54,11 @@ bool try_origin(std::span<const double> pilot, double origin, BitBins& bins) {
 
 }  // namespace
 
-double TallyPlan::edge(std::uint32_t bin) const {
-  if (!edges.empty()) return edges[bin - 1];
-  return bit_bins.origin + from_bits(static_cast<std::uint64_t>(bit_bins.start(bin)));
+double TallyPlan::edge(std::uint32_t bin, Precision precision) const {
+  // The float at an edge also stands for the values just below, which would otherwise raise every quantile.
+  constexpr std::int64_t kHalfFloatStep = std::int64_t{1} << (kMantissaBits<double> - kMantissaBits<float> - 1);
+  const std::int64_t start = bit_bins.start(bin) - (precision == Precision::kSingle ? kHalfFloatStep : 0);
+  return bit_bins.origin + from_bits(static_cast<std::uint64_t>(start));
 }
 
 Centring choose_centring(std::span<const double> pilot) {

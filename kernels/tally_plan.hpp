@@ -5,6 +5,7 @@
 
 #include "kernels/binning.hpp"
 #include "kernels/layout.hpp"
+#include "kernels/precision.hpp"
 
 namespace giveortake {
 
@@ -19,8 +20,8 @@ struct TallyPlan {
   [[nodiscard]] std::uint32_t bins() const {
     return edges.empty() ? BitBins::kCount : static_cast<std::uint32_t>(edges.size()) + 1;
   }
-  /// Where a bin starts, for 0 < bin < bins().
-  [[nodiscard]] double edge(std::uint32_t bin) const;
+  /// Where one of bit_bins starts, for 0 < bin < bins().
+  [[nodiscard]] double edge(std::uint32_t bin, Precision precision) const;
 };
 
 // Each of these takes the pilot's finite values in ascending order.

@@ -27,11 +27,12 @@ TalliedOutput::TalliedOutput(const Program& program, const Tally& tally, std::si
   if (count_ == 0) return;
   range_ = {from_ordinal(tally.extremes.lowest[place.first_extreme]) + 0.0,
             from_ordinal(tally.extremes.highest[place.first_extreme]) + 0.0};
-  find_bins(plan, place, tally);
+  find_bins(plan, place, tally, program.precision);
   find_skews();
 }
 
-void TalliedOutput::find_bins(const TallyPlan& plan, const TallyPlace& place, const Tally& tally) {
+void TalliedOutput::find_bins(const TallyPlan& plan, const TallyPlace& place, const Tally& tally,
+                              Precision precision) {
   double before = 0;
   for (std::uint32_t number = 0; number < place.bins; ++number) {
     double count = 0;
@@ -39,8 +40,9 @@ void TalliedOutput::find_bins(const TallyPlan& plan, const TallyPlace& place, co
     if (count == 0) continue;
     Range span = range_;
     if (plan.edges.empty()) {
-      if (before > 0) span.low = std::clamp(plan.edge(number), range_.low, range_.high);
-      if (before + count < count_) span.high = std::clamp(plan.edge(number + 1), range_.low, range_.high);
+      if (before > 0) span.low = std::clamp(plan.edge(number, precision), range_.low, range_.high);
+      if (before + count < count_)
+        span.high = std::clamp(plan.edge(number + 1, precision), range_.low, range_.high);
     } else {
       const std::size_t extreme = place.first_extreme + 1 + number;
       span = {from_ordinal(tally.extremes.lowest[extreme]) + 0.0,

@@ -44,7 +44,7 @@ class TalliedOutput {
     double sum;
   };
 
-  void find_bins(const TallyPlan& plan, const TallyPlace& place, const Tally& tally);
+  void find_bins(const TallyPlan& plan, const TallyPlace& place, const Tally& tally, Precision precision);
   void find_skews();
   [[nodiscard]] const Bin& bin_at(double level) const;
   /// The standard error of the ratio of `totals` to the replicates' counts.
