@@ -43,6 +43,16 @@ TEST_CASE("Single precision is refused by name where it is not safe, and auto ta
       {"normal(1e4, 1)", "z + (x > 1e4)", "'>' in the formula of 'y'", "jump"},
       {"discrete([1, 2, 3], [1, 1, 1])", "x / 10", "output 'y'", "is sometimes exactly 0.1"},
       {"discrete([1, 2, 3], [1, 1, 1])", "floor(log10(10^x))", "in the formula of 'y'", "jump"},
+      // Trouble that only shows in one sample of 20,000.
+      {"uniform(0, 1)", "z + if(abs(x - 0.6) < 2e-5, 1e3 * ((1e9 + z) - 1e9), 0)", "'-' in the formula of 'y'",
+       "cancellation"},
+      {"discrete([0, 1, 2], [0.7, 5e-5, 0.3])", "z + x * (2 - x) * (1e30 / (1e20 * z)^2 * 1e13)",
+       "'^' in the formula", "overflows"},
+      {"discrete([0, 0.1, 0.5], [0.7, 5e-5, 0.3])", "z + 1e3 * (x * 3 == 0.3)", "'==' in the formula",
+       "hardly ever"},
+      {"uniform(2, 3)", "z + 1e7 * (x == z)", "'==' in the formula", "hardly ever"},
+      {"uniform(0, 1)", "z + 1e8 * exp(-((x - 0.6) / 1e-8)^2)", "'exp' in the formula", "hardly ever"},
+      {"discrete([0, 1, 2], [0.7, 1e-9, 0.3])", "z + x", "input 'x'", "so rare"},
       {"normal(1, 1)", "sqrt(x)", "output 'y'", "not always finite"},
   }));
   CAPTURE(example.x, example.formula);
@@ -76,6 +86,14 @@ TEST_CASE("A constant keeps every digit in single precision", "[host]") {
   CHECK(result.outputs["y"].mean == 3.1e25 * 3.1e25);
   CHECK(result.outputs["y"].quantiles["0.05"] == 3.1e25 * 3.1e25);
   CHECK(result.kept["y"][9] == 3.1e25 * 3.1e25);
+}
+
+TEST_CASE("A scenario with nothing to draw runs in single precision on every back end", "[host]") {
+  const Flags flags =
+      in("single", {{"device", GENERATE(from_range(devices_under_test()))}, {"samples", "10"}, {"keep", "5"}});
+  CHECK(run_toml("[inputs]\nx = 0.1\n[outputs]\ny = 'x'\n", flags).outputs["y"].max == 0.1);
+  CHECK_THAT(refusal([&] { run_toml("[inputs]\nx = 0\n[outputs]\ny = '1 / x'\n", flags); }),
+             mentions("not always finite"));
 }
 
 TEST_CASE("The more samples, the less rounding is allowed, and the count offered is accepted", "[host]") {
@@ -116,16 +134,27 @@ TEST_CASE("A run that proves unsafe only once it has finished is refused, or run
     CHECK_THAT(refusal([&] { run_toml(smooth, in("single", flags)); }), mentions("has a mean so well sampled"));
     CHECK(to_json(run_toml(smooth, in("auto", flags))) == to_json(run_toml(smooth, in("double", flags))));
   }
-  SECTION("one row of the draws overflows") {
-    std::string table = "x\n";
-    for (int row = 0; row < 20'000; ++row) table += row == 1 ? "1e60\n" : std::to_string(1 + row / 8192.0) + "\n";
-    const Scratch scratch;
-    Request request = request_for(scenario("1", "x * z"), in("single", {{"samples", "20k"}}));
-    request.draws = scratch.write("draws.csv", table);
-    CHECK_THAT(refusal([&] { run_request(request); }), mentions("output 'y'"));
-    request.settings["precision"] = {"auto"};
-    const Result result = run_request(request);
+  SECTION("a few samples are not finite") {
+    const std::string toml = scenario("uniform(0, 1)", "sqrt(abs(x - 0.6) - 1e-5)");
+    CHECK_THAT(refusal([&] { run_toml(toml, in("single", {{"samples", "1M"}})); }), mentions("was not finite in"));
+    const Result result = run_toml(toml, in("auto", {{"samples", "1M"}}));
     CHECK(result.precision == "double");
-    CHECK(result.outputs["y"].max > 1e60);
+    CHECK(result.outputs["y"].invalid > 0);
   }
+}
+
+TEST_CASE("Every row of the user's draws is checked", "[host]") {
+  const auto in_single = [](const std::string& second_row) {
+    std::string table = "a,b\n";
+    for (int row = 0; row < 20'000; ++row)
+      table += row == 1 ? second_row : std::to_string(1 + row / 8191.0) + ",0\n";
+    const Scratch scratch;
+    Request request =
+        request_for("[inputs]\na = 0\nb = 0\n[outputs]\ny = 'a - b'\n", in("single", {{"samples", "20k"}}));
+    request.draws = scratch.write("draws.csv", table);
+    return refusal([&] { run_request(request); });
+  };
+  CHECK(in_single("5,3\n") == "not refused");
+  CHECK_THAT(in_single("1000000005000,1e12\n"), mentions("'-' in the formula of 'y'") && mentions("cancellation"));
+  CHECK_THAT(in_single("1e60,0\n"), mentions("input 'a' overflows"));
 }

@@ -17,8 +17,8 @@ constexpr std::size_t kWorkPerStage = 20'000'000;
 constexpr std::size_t kFewestProbes = 1024;
 constexpr std::size_t kMostProbes = 8192;
 constexpr std::size_t kMostTailProbes = 32;
-/// Past this, even the fewest probes would take longer than single precision saves.
-constexpr std::size_t kMostNodesTimesInputs = 50'000'000;
+/// Of nodes times inputs and rows. Past this, even the fewest probes would take longer than single precision saves.
+constexpr std::size_t kMostWork = 50'000'000;
 
 /// The last 2^-32 of a tail is one float uniform. Doubles go on to 2^-53, which is cut into this many bands.
 constexpr int kTailBands = 7;
@@ -67,15 +67,19 @@ class Examination {
   std::map<std::pair<std::size_t, bool>, SingleGuard::Bounds> run() {
     if (examined_.empty()) return {};
     const std::size_t nodes = twins_.graph().size();
-    if (nodes * twins_.probabilities().size() > kMostNodesTimesInputs)
+    const std::size_t rows = study_.model.draws ? study_.model.draws->rows() : 0;
+    if (nodes * (twins_.probabilities().size() + rows) > kMostWork)
       throw Objections::refuse(objections_.output(examined_[0].output),
-                               "has too many inputs and operations to check");
+                               "has too many inputs, operations or rows of draws to check");
     std::size_t probes = std::clamp(kWorkPerStage / nodes, kFewestProbes, kMostProbes);
-    if (twins_.streams() == 0) probes = std::min(probes, study_.model.draws->rows());
+    if (twins_.streams() == 0) probes = std::clamp<std::size_t>(rows, 1, probes);
 
     probe_ordinary_samples(probes);
     for (std::size_t i = 0; i < probes / 8; ++i) require_close(evaluate(twins_.extreme_probe(i, probes / 8)));
     for (const NodeId probability : twins_.probabilities()) probe_tails(probability);
+    // Any row of the user's draws may be unlike the rest.
+    for (std::size_t row = 0; row < rows; ++row) require_close(evaluate(twins_.ordinary_probe(row, rows)));
+    limit_for_atoms();
 
     std::map<std::pair<std::size_t, bool>, SingleGuard::Bounds> bounds;
     for (const Examined& one : examined_) {
@@ -218,6 +222,33 @@ class Examination {
                                                      : independent;
   }
 
+  /// Keeps the limit if the run would exceed it, and by more than any other.
+  void limit(double safe, std::uint64_t planned, const char* option, const Fault& fault) {
+    const double share = safe / static_cast<double>(planned);
+    if (share < (tightest_ ? tightest_->share_of_plan : 1))
+      tightest_ = {share, Objections::refuse(fault.subject, fault.words, safe, option)};
+  }
+
+  [[nodiscard]] const char* samples_option() const {
+    return study_.options.tolerance ? "--samples, the cap," : "--samples";
+  }
+
+  /// An output may turn on one value of an input, so the chance of each is held to the same standard as a figure.
+  void limit_for_atoms() {
+    for (const Input& input : study_.model.inputs) {
+      if (!input.used || !input.distribution) continue;
+      double safe = kInfinity;
+      for (const Atom& atom : input.distribution->atoms()) {
+        const Tails tails = input.distribution->tails(atom.value);
+        const double float_step = 0x1p-24 * std::min(tails.below, tails.above + atom.mass);
+        safe = std::min(safe, atom.mass * std::pow(kAllowedDrift / float_step, 2));
+      }
+      limit(in_points(safe), counts_.samples, samples_option(),
+            {Objections::quantity(input.declared),
+             "has a value so rare that floats cannot give it its right chance"});
+    }
+  }
+
   SingleGuard::Bounds judge(const Examined& one) {
     const ProbedOutput& probed = *one.probed;
     const std::vector<bool> behind = twins_.graph().reachable(std::array{one.node});
@@ -232,17 +263,15 @@ class Examination {
     Drift total;
     for (const auto& [drift, fault] : causes) total += drift;
 
-    const auto limit = [&](double (ProbedOutput::*safe_count)(const Drift&) const, std::uint64_t planned,
-                           const char* option) {
+    const auto limit_by = [&](double (ProbedOutput::*safe_count)(const Drift&) const, std::uint64_t planned,
+                              const char* option) {
       const auto safe = [&](const Drift& drift) { return in_points((probed.*safe_count)(drift)); };
-      const double share = safe(total) / static_cast<double>(planned);
-      if (share >= (tightest_ ? tightest_->share_of_plan : 1)) return;
-      const Fault& fault =
-          std::ranges::min_element(causes, {}, [&](const auto& cause) { return safe(cause.first); })->second;
-      tightest_ = {share, Objections::refuse(fault.subject, fault.words, safe(total), option)};
+      const auto greatest =
+          std::ranges::min_element(causes, {}, [&](const auto& cause) { return safe(cause.first); });
+      limit(safe(total), planned, option, greatest->second);
     };
-    if (!one.log) limit(&ProbedOutput::safe_samples, counts_.samples, "--samples");
-    if (has_indices(one)) limit(&ProbedOutput::safe_base_samples, counts_.base_samples, "--sensitivity-samples");
+    if (!one.log) limit_by(&ProbedOutput::safe_samples, counts_.samples, samples_option());
+    if (has_indices(one)) limit_by(&ProbedOutput::safe_base_samples, counts_.base_samples, "--sensitivity-samples");
     return {total.mean, probed.index_drift(total), probed.noise()};
   }
 
@@ -250,7 +279,7 @@ class Examination {
     const double noise = one.probed->noise();
     if (noise < kOrdinaryNoise)
       return {objections_.output(one.output),
-              "would be sampled so well that rounding could move a figure by a tenth of its Monte Carlo error"};
+              "has a figure that rounding could move by a tenth of its Monte Carlo error"};
     return {objections_.step(watch_.first_noisy(behind, noise / 4), one.output),
             "varies too little for its size, so it loses its digits to cancellation or rounding"};
   }
@@ -266,6 +295,12 @@ class Examination {
     if (twins_.streams() > 0 && probed.largest_share() > kHeavyShare)
       return Fault{output,
                    "has a heavy tail: its figures rest on rare samples, which cannot be checked beforehand"};
+    if (const auto ruined = watch_.first_ruined(behind, kGrossError))
+      return Fault{objections_.step(ruined->first, one.output),
+                   Objections::fault_in(twins_.graph()[ruined->first].op, ruined->second)};
+    if (const std::optional<NodeId> rare = watch_.rare_event(behind))
+      return Fault{objections_.step(rare, one.output),
+                   "hardly ever changes, so what happens when it does cannot be checked beforehand"};
     const Twin* atom = probed.inexact_atom();
     if (atom == nullptr && suits_floats(plans_[one.output].tally)) return std::nullopt;
     if (probed.noise() >= kOrdinaryNoise) return rounding;

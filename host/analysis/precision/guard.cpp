@@ -62,8 +62,10 @@ std::optional<InputError> SingleGuard::objection_to(const Result& result) const 
         const bool from_products = list == &Sensitivity::first || list == &Sensitivity::second;
         if (is_settled(index, from_products, bounds->second, static_cast<double>(result.sensitivity_samples)))
           continue;
-        return refuse(fmt::format(
-            "has an index for '{}' that rounding could move by a tenth of its Monte Carlo error", input));
+        return refuse(
+            fmt::format("has an index for '{}' that rounding could move by a tenth of its Monte Carlo error "
+                        "(--sensitivity none leaves indices out)",
+                        input));
       }
     }
   }

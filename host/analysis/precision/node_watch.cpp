@@ -46,10 +46,16 @@ void NodeWatch::see_ordinary(std::span<const Twin> values) {
     const Node& node = twins_.graph()[id];
     const Twin& value = values[id];
     Record& record = records_[id];
-    if (probes_ == 0) record.first = value.exact;
+    if (probes_ > 0 && to_bits(value.exact + 0.0) != to_bits(record.latest + 0.0)) ++record.changes;
+    record.latest = value.exact;
+    if (!std::isfinite(value.exact)) continue;  // in a branch not taken, or the output shows it
+
+    if (record.squared_sizes == 0) record.first = value.exact;
     record.sum += value.exact - record.first;
     record.squares += std::pow(value.exact - record.first, 2);
+    record.squared_sizes += value.exact * value.exact;
     record.squared_errors += std::pow(std::abs(value.error()) + value.leeway, 2);
+    if (!(std::abs(value.error()) <= std::abs(record.worst.error()))) record.worst = value;
 
     if (node.op == Op::kCurve && twins_.curve(id).has_atoms)
       record.misplaced += std::abs(values[node.operands[0]].error());
@@ -93,6 +99,31 @@ NodeWatch::Jumps NodeWatch::jumps(const std::vector<bool>& marked) const {
 std::optional<NodeId> NodeWatch::pole(const std::vector<bool>& marked) const {
   for (const NodeId id : divisions_) {
     if (marked[id] && records_[id].negative_divisor && records_[id].positive_divisor) return id;
+  }
+  return std::nullopt;
+}
+
+std::optional<NodeId> NodeWatch::rare_event(const std::vector<bool>& marked) const {
+  constexpr std::size_t kFewestChanges = 16;
+  const auto is_still = [&](NodeId id) { return records_[id].changes < kFewestChanges; };
+  const auto is_zero = [&](NodeId id) { return is_still(id) && records_[id].squared_sizes == 0; };
+  for (const NodeId id : twins_.needed()) {
+    const Node& node = twins_.graph()[id];
+    if (!marked[id] || !is_still(id) || std::ranges::all_of(node.used(), is_still)) continue;
+    const bool has_zero_factor =
+        (node.op == Op::kMultiply || node.op == Op::kDivide) && std::ranges::any_of(node.used(), is_zero);
+    if (!has_zero_factor) return id;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::pair<NodeId, Twin>> NodeWatch::first_ruined(const std::vector<bool>& marked,
+                                                               double share) const {
+  for (const NodeId id : twins_.needed()) {
+    const Record& record = records_[id];
+    const bool holds =
+        std::isfinite(record.squared_errors) && record.squared_errors <= share * share * record.squared_sizes;
+    if (marked[id] && !holds) return std::pair(id, record.worst);
   }
   return std::nullopt;
 }

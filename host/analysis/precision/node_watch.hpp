@@ -19,10 +19,16 @@ class NodeWatch {
     double chance = 0;  // that rounding puts a sample on the wrong side of one
     NodeId likeliest = 0;
   };
-  /// These three look among the marked nodes.
+  /// These look among the marked nodes.
   [[nodiscard]] Jumps jumps(const std::vector<bool>& marked) const;
   /// A division whose divisor passes through 0.
   [[nodiscard]] std::optional<NodeId> pole(const std::vector<bool>& marked) const;
+  /// One that hardly ever changes although its operands do, so that the probes say nothing of when it does.
+  [[nodiscard]] std::optional<NodeId> rare_event(const std::vector<bool>& marked) const;
+  /// The first that floats miss by this share of its usual size, and its worst sample. The probes may show no harm
+  /// done, if it only matters in a rare case.
+  [[nodiscard]] std::optional<std::pair<NodeId, Twin>> first_ruined(const std::vector<bool>& marked,
+                                                                    double share) const;
   /// The first whose rounding is at least this share of its deviation.
   [[nodiscard]] std::optional<NodeId> first_noisy(const std::vector<bool>& marked, double noise) const;
 
@@ -32,6 +38,10 @@ class NodeWatch {
     double sum = 0;
     double squares = 0;
     double squared_errors = 0;
+    double squared_sizes = 0;
+    Twin worst;
+    double latest = 0;
+    std::size_t changes = 0;      // from one probe to the next
     double misplaced = 0;         // of a curve with jumps: the sum of the errors in its probability
     std::vector<double> margins;  // the least distances to a jump, in errors; ascending
     bool negative_divisor = false;

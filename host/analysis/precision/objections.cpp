@@ -19,8 +19,7 @@ Objections::Objections(const Model& model, std::span<const NodeId> placed) : mod
   for (NodeId id = 0; id < placed.size(); ++id) model_nodes_.emplace(placed[id], id);
 }
 
-Objections::Subject Objections::output(std::size_t number) const {
-  const Quantity& declared = model_.outputs[number].declared;
+Objections::Subject Objections::quantity(const Quantity& declared) {
   return {declared.subject(), place_of(declared)};
 }
 

@@ -15,7 +15,8 @@ class Objections {
     std::string words;  // "'-' in the formula of 'y'"
     Place place;
   };
-  [[nodiscard]] Subject output(std::size_t number) const;
+  static Subject quantity(const Quantity& declared);
+  [[nodiscard]] Subject output(std::size_t number) const { return quantity(model_.outputs[number].declared); }
   /// The output stands in for a step that is in no formula, such as one of a copula.
   [[nodiscard]] Subject step(std::optional<NodeId> id, std::size_t output) const;
 
