@@ -106,8 +106,10 @@ def require_agreement(program: Job, other: Job) -> None:
         if "total" in theirs:
             totals = found["sensitivity"]["total"]
             agree = all(abs(totals[key]["value"] - value) < 0.02 for key, value in theirs["total"].items())
+        elif found["constant"]:
+            agree = found["mean"] == theirs["mean"]
         else:
-            error = found["sd"] * (1 / program.samples + 1 / other.samples) ** 0.5
+            error = found["sd"] * sum(1 / job.answer.get("samples", job.samples) for job in (program, other)) ** 0.5
             agree = abs(found["mean"] - theirs["mean"]) < 5 * error and abs(found["sd"] / theirs["sd"] - 1) < 0.02
         if not agree:
             sys.exit(f"The answers for '{name}' differ: {' '.join(other.command)}")

@@ -158,8 +158,15 @@ class Thread {
   Values<Real> held_{};
 };
 
+/// Two blocks leave a thread 64 registers. That is enough for floats, except on Blackwell, where they would spill.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 1000
+inline constexpr unsigned kSingleBlocks = 1;
+#else
+inline constexpr unsigned kSingleBlocks = 2;
+#endif
+
 template <class Real, bool kLean>
-__global__ void __launch_bounds__(kThreads, kIsSingle<Real>&& kLean ? 2 : 1)
+__global__ void __launch_bounds__(kThreads, (kLean && kIsSingle<Real>) ? kSingleBlocks : 1)
     run_steps(const __grid_constant__ Launch<Real> launch) {
   Thread<Real, kLean>(launch).run();
 }

@@ -30,7 +30,8 @@ double margin_of(const Node& node, std::span<const Twin> values) {
 double relative_error(const Twin& value) {
   if (value.single == value.exact || std::isnan(value.exact)) return 0;
   const double error = std::abs(value.error() / value.exact);
-  return std::isnan(error) ? kInfinity : error;
+  if (std::isnan(error)) return kInfinity;
+  return error;
 }
 
 }  // namespace
