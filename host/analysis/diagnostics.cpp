@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/analysis/sensitivity.hpp"
 #include "scenarios/text.hpp"
 
 namespace giveortake {
@@ -112,8 +113,7 @@ void warn_of_loose_indices(Result& result) {
   for (const auto& [name, output] : result.outputs) {
     if (!output.sensitivity) continue;
     double own = 0;
-    for (const auto list :
-         {&Sensitivity::first, &Sensitivity::total, &Sensitivity::second, &Sensitivity::shapley}) {
+    for (const auto list : kIndexLists) {
       for (const auto& [input, index] : *output.sensitivity.*list) own = std::max(own, index.high - index.low);
     }
     if (own > kWidestSettledIndex) loose.push_back("'" + name + "'");

@@ -108,8 +108,7 @@ class Runner {
     if (SingleGuard(in_single, plans_, planned_counts(), {observer_.cancel}).objection()) return;
     result.warnings.push_back(
         fmt::format("the {} is slow in double precision. This run passes the checks for --precision single, which "
-                    "by the card's "
-                    "specification would be about {:.0f} times as fast",
+                    "by the card's specification would be about {:.0f} times as fast",
                     gpus[0].name, gain));
   }
 

@@ -12,8 +12,6 @@
 namespace giveortake {
 namespace {
 
-constexpr std::array kLists{&Sensitivity::first, &Sensitivity::total, &Sensitivity::second, &Sensitivity::shapley};
-
 std::string obstacle(const OutputResult& output, Analyses analyses) {
   if (!analyses.sobol && !analyses.shapley) return "no indices were asked for";
   if (output.invalid > 0) return "some of its samples are not finite";
@@ -21,7 +19,7 @@ std::string obstacle(const OutputResult& output, Analyses analyses) {
 }
 
 bool is_defined(const Sensitivity& sensitivity) {
-  return std::ranges::all_of(kLists, [&](auto list) {
+  return std::ranges::all_of(kIndexLists, [&](auto list) {
     return std::ranges::all_of(
         sensitivity.*list, [](const auto& entry) { return std::isfinite(entry.second.high - entry.second.low); });
   });

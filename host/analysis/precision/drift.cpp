@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 namespace giveortake {
 namespace {
@@ -9,7 +10,7 @@ namespace {
 template <class Term>
 double average(std::span<const Twin> samples, Term term) {
   double sum = 0;
-  for (const Twin& sample : samples) sum += term(sample);
+  for (const Twin& sample : samples) sum += std::invoke(term, sample);
   return sum / static_cast<double>(samples.size());
 }
 
@@ -25,7 +26,6 @@ double bias(std::span<const Twin> samples, Weight weight) {
 }
 
 double unweighted(const Twin& /*y*/) { return 1; }
-double squared_error(const Twin& y) { return std::pow(std::abs(y.error()) + y.leeway, 2); }
 
 /// The distance between the floats near x.
 double float_spacing(double x) { return std::ldexp(1, std::max(std::ilogb(x), -126) - kMantissaBits<float>); }
@@ -61,13 +61,13 @@ double ProbedOutput::largest_share() const {
 }
 
 double ProbedOutput::noise() const {
-  const double squares = average(samples_, squared_error);
+  const double squares = average(samples_, &Twin::squared_error);
   return squares == 0 ? 0 : std::sqrt(squares / variance_);
 }
 
 const Twin* ProbedOutput::inexact_atom() const {
   const auto found = std::ranges::adjacent_find(samples_, [](const Twin& y, const Twin& next) {
-    return y.exact == next.exact && squared_error(y) + squared_error(next) > 0;
+    return y.exact == next.exact && y.squared_error() + next.squared_error() > 0;
   });
   return found == samples_.end() ? nullptr : &*found;
 }
@@ -105,7 +105,7 @@ double ProbedOutput::share_moved(double level, double coarseness) const {
 
   const double y = near[near.size() / 2].exact;
   const double spacing = coarseness * float_spacing(y) + (bin_origin_ == 0 ? 0 : float_spacing(y - bin_origin_));
-  const double shift = bias(near, unweighted) + spacing / 2 + average(near, squared_error) / width;
+  const double shift = bias(near, unweighted) + spacing / 2 + average(near, &Twin::squared_error) / width;
   return shift / width * static_cast<double>(near.size()) / count;
 }
 
@@ -115,7 +115,7 @@ Drift ProbedOutput::from_rounding() const {
   const double summing = has_atoms ? 0x1p-21 : 0x1p-26;
   Drift drift{bias(samples_, unweighted) + summing * std::sqrt(variance_),
               2 * bias(samples_, [&](const Twin& y) { return y.exact - mean_; }) +
-                  average(samples_, squared_error) + summing * variance_};
+                  average(samples_, &Twin::squared_error) + summing * variance_};
   const double floats_apart = coarseness();
   for (const double level : levels_) drift.shares.push_back(share_moved(level, floats_apart));
   return drift;

@@ -64,7 +64,7 @@ class Examination {
         twins_(design_, choose_examined()),
         watch_(twins_) {}
 
-  std::map<std::pair<std::size_t, bool>, SingleGuard::Bounds> run() {
+  SingleGuard::BoundsByOutput run() {
     if (examined_.empty()) return {};
     const std::size_t nodes = twins_.graph().size();
     const std::size_t rows = study_.model.draws ? study_.model.draws->rows() : 0;
@@ -81,7 +81,7 @@ class Examination {
     for (std::size_t row = 0; row < rows; ++row) require_close(evaluate(twins_.ordinary_probe(row, rows)));
     limit_for_atoms();
 
-    std::map<std::pair<std::size_t, bool>, SingleGuard::Bounds> bounds;
+    SingleGuard::BoundsByOutput bounds;
     for (const Examined& one : examined_) {
       if (one.probed) bounds[{one.output, one.log}] = judge(one);
     }
@@ -330,15 +330,14 @@ class Examination {
   std::vector<Examined> examined_;
   Twins twins_;
   NodeWatch watch_;
-  std::optional<Limit>
-      tightest_;  // of those that the run would exceed, so that the count offered suits every output
+  /// Of those that the run would exceed, so that the count offered suits every output.
+  std::optional<Limit> tightest_;
 };
 
 }  // namespace
 
-std::map<std::pair<std::size_t, bool>, SingleGuard::Bounds> examine(const Study& study,
-                                                                    std::span<const OutputPlan> plans,
-                                                                    PlannedCounts counts, const Control& control) {
+SingleGuard::BoundsByOutput examine(const Study& study, std::span<const OutputPlan> plans, PlannedCounts counts,
+                                    const Control& control) {
   return Examination(study, plans, counts, control).run();
 }
 

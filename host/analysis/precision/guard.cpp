@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "host/analysis/precision/examination.hpp"
+#include "host/analysis/sensitivity.hpp"
 
 namespace giveortake {
 namespace {
@@ -56,8 +57,7 @@ std::optional<InputError> SingleGuard::objection_to(const Result& result) const 
     const auto bounds =
         output.sensitivity ? bounds_.find({number, output.sensitivity->scale == "log"}) : bounds_.end();
     if (bounds == bounds_.end()) return refuse("has indices that only double can settle");
-    for (const auto list :
-         {&Sensitivity::first, &Sensitivity::total, &Sensitivity::second, &Sensitivity::shapley}) {
+    for (const auto list : kIndexLists) {
       for (const auto& [input, index] : *output.sensitivity.*list) {
         const bool from_products = list == &Sensitivity::first || list == &Sensitivity::second;
         if (is_settled(index, from_products, bounds->second, static_cast<double>(result.sensitivity_samples)))

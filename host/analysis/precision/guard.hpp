@@ -32,11 +32,13 @@ class SingleGuard {
     double index = 0;  // the share of itself by which one may move
     double noise = 0;  // a sample's error, over the deviation
   };
+  /// By the number of each output that varies, and whether on the log scale.
+  using BoundsByOutput = std::map<std::pair<std::size_t, bool>, Bounds>;
 
  private:
   const Model& model_;
   std::optional<InputError> objection_;
-  std::map<std::pair<std::size_t, bool>, Bounds> bounds_;  // by output, and whether on the log scale
+  BoundsByOutput bounds_;
 };
 
 }  // namespace giveortake

@@ -55,10 +55,10 @@ void NodeWatch::see_ordinary(std::span<const Twin> values) {
     record.sum += value.exact - record.first;
     record.squares += std::pow(value.exact - record.first, 2);
     record.squared_sizes += value.exact * value.exact;
-    record.squared_errors += std::pow(std::abs(value.error()) + value.leeway, 2);
+    record.squared_errors += value.squared_error();
     if (!(std::abs(value.error()) <= std::abs(record.worst.error()))) record.worst = value;
 
-    if (node.op == Op::kCurve && twins_.curve(id).has_atoms)
+    if (node.op == Op::kCurve && twins_.curve(node).has_atoms)
       record.misplaced += std::abs(values[node.operands[0]].error());
     std::vector<double>& margins = record.margins;
     const double margin = margin_of(node, values);

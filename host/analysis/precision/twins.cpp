@@ -44,16 +44,14 @@ double Twins::loaded(const Probe& probe, std::uint64_t column) const {
 }
 
 bool Twins::is_probability(const Node& node) const {
-  const std::vector<OwnedCurve>& curves = design_.builder.tables().curves;
-  return node.op == Op::kUniform ||
-         (node.op == Op::kCurve && curves[node.payload].curve.kind == Curve::Kind::kNormalCdf);
+  return node.op == Op::kUniform || (node.op == Op::kCurve && curve(node).curve.kind == Curve::Kind::kNormalCdf);
 }
 
 /// A copula's rank stops where that of floats does, since what lies beyond is counted apart.
 double Twins::exact_leaf(const Probe& probe, const Node& node, double x) const {
   if (node.op == Op::kLoad) return loaded(probe, node.payload);
   if (node.op == Op::kUniform) return exact_uniform(probe.bits[node.payload]);
-  const double value = giveortake::evaluate(design_.builder.tables().curves[node.payload].curve, x);
+  const double value = giveortake::evaluate(curve(node).curve, x);
   return is_probability(node) ? std::clamp<double>(value, kLeastTail<float>, 1.0 - kLeastTail<float>) : value;
 }
 
@@ -66,7 +64,7 @@ std::vector<Twin> Twins::evaluate(const Probe& probe) const {
   const std::vector<double> exact =
       graph().evaluate([&](const Node& node, double x) { return exact_leaf(probe, node, x); });
   const std::vector<float> single = graph().evaluate<float>([&](const Node& node, float x) {
-    if (node.op == Op::kCurve) return giveortake::evaluate(design_.builder.tables().curves[node.payload].curve, x);
+    if (node.op == Op::kCurve) return giveortake::evaluate(curve(node).curve, x);
     return node.op == Op::kLoad ? static_cast<float>(loaded(probe, node.payload))
                                 : to_uniform(probe.bits[node.payload]);
   });

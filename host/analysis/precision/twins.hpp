@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <span>
 
 #include "host/analysis/design.hpp"
@@ -19,6 +20,8 @@ struct Twin {
   double leeway = 0;  // how much further another back end's maths library may take the float
 
   [[nodiscard]] double error() const { return single - exact; }
+  /// At its worst on any back end.
+  [[nodiscard]] double squared_error() const { return std::pow(std::abs(error()) + leeway, 2); }
 };
 
 /// Evaluates a design in both precisions on the same bits. It uses the scalar evaluator, so that what it finds does
@@ -33,8 +36,8 @@ class Twins {
   /// Of those, the uniforms and the ranks that copulas make of them.
   [[nodiscard]] const std::vector<NodeId>& probabilities() const { return probabilities_; }
   [[nodiscard]] std::size_t streams() const { return design_.builder.tables().streams.size(); }
-  [[nodiscard]] const OwnedCurve& curve(NodeId id) const {
-    return design_.builder.tables().curves[graph()[id].payload];
+  [[nodiscard]] const OwnedCurve& curve(const Node& node) const {
+    return design_.builder.tables().curves[node.payload];
   }
 
   /// The same for every seed, so that a scenario is not safe on one run and unsafe on the next.
