@@ -56,6 +56,7 @@ target_compile_options(giveortake_options INTERFACE
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${GIVEORTAKE_WERROR}>>:-Werror>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false>")
 
+add_subdirectory(base)
 add_subdirectory(distributions)
 add_subdirectory(kernels)
 add_subdirectory(scenarios)

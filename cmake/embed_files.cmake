@@ -19,7 +19,7 @@ foreach(path IN LISTS paths)
   string(REGEX REPLACE "\\.toml$" "" name ${path})
   string(APPEND entries "      {\"${name}\", R\"embedded(${text})embedded\"},\n")
 endforeach()
-file(WRITE ${FUNCTION}.cpp "#include \"scenarios/catalogue.hpp\"
+file(WRITE ${FUNCTION}.cpp "#include \"scenarios/layers/catalogue.hpp\"
 
 namespace giveortake {
 std::span<const BundledFile> ${FUNCTION}() {

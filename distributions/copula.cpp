@@ -9,7 +9,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "distributions/input_error.hpp"
+#include "base/input_error.hpp"
 
 namespace giveortake {
 namespace {

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/input_error.hpp"
 #include "distributions/host_device.hpp"
-#include "distributions/input_error.hpp"
 
 namespace giveortake {
 namespace {

@@ -7,7 +7,7 @@
 #include <deque>
 #include <numeric>
 
-#include "distributions/input_error.hpp"
+#include "base/input_error.hpp"
 #include "distributions/shapes.hpp"
 
 namespace giveortake {

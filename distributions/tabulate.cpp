@@ -6,8 +6,8 @@
 #include <optional>
 #include <utility>
 
+#include "base/input_error.hpp"
 #include "distributions/chebyshev.hpp"
-#include "distributions/input_error.hpp"
 #include "distributions/shapes.hpp"
 
 namespace giveortake {

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/input_error.hpp"
 #include "distributions/distribution.hpp"
 #include "distributions/host_device.hpp"
-#include "distributions/input_error.hpp"
 
 namespace giveortake {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "distributions/input_error.hpp"
+#include "base/input_error.hpp"
 #include "kernels/limits.hpp"
 
 namespace giveortake {

@@ -7,21 +7,21 @@
 #include <future>
 #include <mutex>
 
-#include "host/batch/batch.hpp"
-#include "host/claims/check.hpp"
-#include "host/claims/compare.hpp"
-#include "host/claims/robustness.hpp"
-#include "host/cli/commands.hpp"
-#include "host/pages/report.hpp"
+#include "base/output_file.hpp"
+#include "base/text.hpp"
+#include "host/analyses/batch/batch.hpp"
+#include "host/analyses/check.hpp"
+#include "host/analyses/compare.hpp"
+#include "host/analyses/robustness.hpp"
+#include "host/frontends/cli/commands.hpp"
 #include "host/results/json.hpp"
-#include "host/results/output_file.hpp"
-#include "host/results/result_file.hpp"
 #include "host/results/variables.hpp"
-#include "host/terminal/batch_tables.hpp"
-#include "host/terminal/findings.hpp"
-#include "host/terminal/screen.hpp"
-#include "host/terminal/tables.hpp"
-#include "scenarios/text.hpp"
+#include "host/storage/result_file.hpp"
+#include "host/views/html/report.hpp"
+#include "host/views/text/batch_tables.hpp"
+#include "host/views/text/findings.hpp"
+#include "host/views/text/run_screen.hpp"
+#include "host/views/text/tables.hpp"
 
 namespace py = pybind11;
 

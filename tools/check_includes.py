@@ -7,20 +7,19 @@ from pathlib import Path
 
 # A file belongs to the first that its path starts with, and may include from that layer and those before it.
 LAYERS = """
-    include/ distributions/ kernels/ scenarios/
-    host/results/ host/wording/ host/options. host/sample_cost. host/engine. host/analysis/ host/run.
-    host/claims/ host/batch/ host/terminal/ host/pages/ host/workshop/ host/cli/ host/library/ python/
+    include/ base/ distributions/ kernels/ scenarios/language/ scenarios/tables/ scenarios/model/ scenarios/layers/
+    host/ python/
 """.split()  # noqa: SIM905
 HOMES = {
     "hwy/": "kernels/cpu/",
     "cuda": "kernels/cuda/",
     "curand": "kernels/cuda/",
     "thrust/": "kernels/cuda/",
-    "toml++/": "scenarios/",
-    "hdf5": "host/results/",
+    "toml++/": "scenarios/layers/",
+    "hdf5": "host/storage/",
     "nlohmann/": "host/",
-    "CLI/": "host/cli/",
-    "httplib": "host/cli/",
+    "CLI/": "host/frontends/cli/",
+    "httplib": "host/frontends/cli/",
     "pybind11/": "python/",
 }
 

@@ -7,14 +7,14 @@
 namespace giveortake {
 
 /// The `number`-th of `count`, from 1.
-struct Share {
+struct ShardNumber {
   std::uint64_t number = 1;
   std::uint64_t count = 1;
 };
 
 /// Part of a run: not a result, until it is merged with the others.
 struct Shard {
-  Share share;
+  ShardNumber share;
   Result start;  // the result as it stood before any sampling
   std::uint64_t keep = 0;
   bool may_widen = false;      // its precision was left to auto
@@ -39,7 +39,7 @@ struct Batch {
   std::string title;
   std::string table;
   std::vector<std::string> unused_columns;
-  std::optional<Share> share;
+  std::optional<ShardNumber> share;
   std::uint64_t identity = 0;  // a checksum of everything that its shards must have in common
   std::vector<BatchRow> rows;
 };

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "distributions/input_error.hpp"
+#include "base/input_error.hpp"
 
 namespace giveortake {
 namespace {
@@ -90,7 +90,7 @@ void fields(Is<Verification> auto& record, auto visit) {
   FIELD(agrees); FIELD(tolerance); FIELD(largest_difference); FIELD(figures); FIELD(differences); FIELD(stored_on);
   FIELD(run_on);
 }
-void fields(Is<Share> auto& record, auto visit) { FIELD(number); FIELD(count); }
+void fields(Is<ShardNumber> auto& record, auto visit) { FIELD(number); FIELD(count); }
 void fields(Is<Shard> auto& record, auto visit) {
   FIELD(share); FIELD(start); FIELD(keep); FIELD(may_widen); FIELD(plans);
 }
@@ -181,7 +181,7 @@ std::string to_json(const std::vector<CatalogueEntry>& entries) { return dump({{
 std::string to_json(const std::vector<Device>& devices) { return dump({{"devices", encode(devices)}}); }
 
 std::string to_json(const Verification& verification) { return dump(encode(verification)); }
-std::string to_json(const Share& share) { return dump({{"share", encode(share)}}); }
+std::string to_json(const ShardNumber& share) { return dump({{"share", encode(share)}}); }
 
 std::string to_json(const Batch& batch) {
   Json json = encode(batch);

@@ -2,7 +2,7 @@
 
 #include "host/results/batch.hpp"
 #include "host/results/findings.hpp"
-#include "scenarios/catalogue.hpp"
+#include "scenarios/layers/catalogue.hpp"
 
 namespace giveortake {
 
@@ -22,7 +22,7 @@ std::string to_json(const std::vector<CatalogueEntry>& entries);
 std::string to_json(const std::vector<Device>& devices);
 
 std::string to_json(const Verification& verification);
-std::string to_json(const Share& share);
+std::string to_json(const ShardNumber& share);
 /// Each row has its result's outputs, or its error.
 std::string to_json(const Batch& batch);
 

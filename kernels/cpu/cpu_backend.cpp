@@ -8,7 +8,7 @@
 #include <thread>
 #include <utility>
 
-#include "distributions/input_error.hpp"
+#include "base/input_error.hpp"
 #include "kernels/cpu/workspace.hpp"
 #include "kernels/schedule.hpp"
 

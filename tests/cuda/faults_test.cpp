@@ -2,9 +2,9 @@
 
 #include <driver_types.h>
 
+#include "base/text.hpp"
 #include "host/results/json.hpp"
 #include "kernels/cuda/cuda_backend.hpp"
-#include "scenarios/text.hpp"
 #include "tests/harness/machine.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/catch.hpp"

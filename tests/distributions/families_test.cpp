@@ -2,7 +2,7 @@
 
 #include "distributions/tabulate.hpp"
 #include "kernels/random.hpp"
-#include "scenarios/value.hpp"
+#include "scenarios/language/value.hpp"
 #include "tests/support/catch.hpp"
 
 using namespace giveortake;

@@ -4,12 +4,12 @@
 #include <cstdint>
 #include <stdexcept>
 
-#include "scenarios/cells.hpp"
-#include "scenarios/layers.hpp"
-#include "scenarios/model.hpp"
-#include "scenarios/table.hpp"
-#include "scenarios/text.hpp"
-#include "scenarios/toml.hpp"
+#include "base/text.hpp"
+#include "scenarios/layers/layers.hpp"
+#include "scenarios/layers/toml.hpp"
+#include "scenarios/model/model.hpp"
+#include "scenarios/tables/cells.hpp"
+#include "scenarios/tables/table.hpp"
 
 namespace giveortake::fuzz {
 namespace {

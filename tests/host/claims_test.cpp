@@ -1,11 +1,11 @@
 #include <cmath>
 
-#include "host/claims/check.hpp"
-#include "host/claims/compare.hpp"
-#include "host/claims/robustness.hpp"
-#include "host/terminal/findings.hpp"
-#include "host/terminal/tables.hpp"
-#include "scenarios/text.hpp"
+#include "base/text.hpp"
+#include "host/analyses/check.hpp"
+#include "host/analyses/compare.hpp"
+#include "host/analyses/robustness.hpp"
+#include "host/views/text/findings.hpp"
+#include "host/views/text/tables.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/catch.hpp"
 

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <random>
 
-#include "scenarios/catalogue.hpp"
-#include "scenarios/toml.hpp"
+#include "scenarios/layers/catalogue.hpp"
+#include "scenarios/layers/toml.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/catch.hpp"
 

@@ -1,9 +1,9 @@
 #include <cmath>
 
+#include "base/text.hpp"
 #include "host/results/json.hpp"
-#include "host/terminal/screen.hpp"
-#include "host/wording/format.hpp"
-#include "scenarios/text.hpp"
+#include "host/views/text/run_screen.hpp"
+#include "host/views/wording/format.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/catch.hpp"
 

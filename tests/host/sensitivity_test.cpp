@@ -1,9 +1,9 @@
-#include "host/analysis/sensitivity.hpp"
+#include "host/engine/sensitivity.hpp"
 
 #include <cmath>
 
-#include "host/terminal/screen.hpp"
-#include "scenarios/text.hpp"
+#include "base/text.hpp"
+#include "host/views/text/run_screen.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/catch.hpp"
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "scenarios/catalogue.hpp"
+#include "scenarios/layers/catalogue.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/catch.hpp"
 

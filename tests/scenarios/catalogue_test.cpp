@@ -1,10 +1,10 @@
-#include "scenarios/catalogue.hpp"
+#include "scenarios/layers/catalogue.hpp"
 
 #include <cmath>
 #include <set>
 
-#include "host/terminal/screen.hpp"
-#include "scenarios/text.hpp"
+#include "base/text.hpp"
+#include "host/views/text/run_screen.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/catch.hpp"
 

@@ -1,4 +1,4 @@
-#include "scenarios/text.hpp"
+#include "base/text.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/catch.hpp"
 

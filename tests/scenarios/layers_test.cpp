@@ -1,4 +1,4 @@
-#include "scenarios/toml.hpp"
+#include "scenarios/layers/toml.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/catch.hpp"
 

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "scenarios/toml.hpp"
+#include "scenarios/layers/toml.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/catch.hpp"
 

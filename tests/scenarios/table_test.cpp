@@ -1,6 +1,6 @@
-#include "scenarios/table.hpp"
+#include "scenarios/tables/table.hpp"
 
-#include "scenarios/text.hpp"
+#include "base/text.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/catch.hpp"
 

@@ -1,4 +1,4 @@
-#include "scenarios/value.hpp"
+#include "scenarios/language/value.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/catch.hpp"
 

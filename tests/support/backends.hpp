@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "host/run.hpp"
+#include "host/analyses/run.hpp"
 
 namespace giveortake::testing {
 

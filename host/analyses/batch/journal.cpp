@@ -1,0 +1,56 @@
+#include "host/analyses/batch/journal.hpp"
+
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include "base/input_error.hpp"
+#include "host/results/checksum.hpp"
+#include "host/results/json.hpp"
+
+namespace giveortake {
+
+Journal::Journal(std::string path, bool resume)
+    : path_(std::move(path)), file_(std::fopen(path_.c_str(), "ae"), std::fclose) {
+  if (!file_)
+    throw InputError(fmt::format("cannot write '{}': {}", path_, std::strerror(errno)),
+                     "choose a folder that you may write to");
+  // Where locks are not supported, as on some NFS mounts, it goes on without one.
+  if (flock(fileno(file_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw InputError("another batch is writing '" + path_ + "'", "wait for it, or choose another name");
+  }
+  std::ifstream earlier(path_);
+  for (std::string line; resume && std::getline(earlier, line);) {
+    std::istringstream words(line);
+    std::uint64_t key = 0;
+    std::uint64_t checksum = 0;
+    std::string json;
+    if (words >> key >> checksum >> std::ws && std::getline(words, json) &&
+        Checksum().add(json).value() == checksum)
+      finished_[key] = std::move(json);
+  }
+}
+
+std::optional<Result> Journal::find(std::uint64_t key) const {
+  const auto found = finished_.find(key);
+  return found == finished_.end() ? std::nullopt : std::optional(from_json<Result>(found->second));
+}
+
+void Journal::add(std::uint64_t key, const Result& result) {
+  const std::string json = to_compact_json(result);
+  // The newline comes first, to end any line that was torn.
+  const std::string line = fmt::format("\n{} {} {}", key, Checksum().add(json).value(), json);
+  if (std::fwrite(line.data(), 1, line.size(), file_.get()) != line.size() || std::fflush(file_.get()) != 0) {
+    throw std::runtime_error(
+        fmt::format("cannot write '{}': {}. The rows in it are safe; make room, and add --resume", path_,
+                    std::strerror(errno)));
+  }
+}
+
+void Journal::discard() { unlink(path_.c_str()); }
+
+}  // namespace giveortake

@@ -1,0 +1,244 @@
+#include "host/analyses/batch/rows.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.hpp"
+#include "scenarios/layers/catalogue.hpp"
+#include "scenarios/layers/parts.hpp"
+#include "scenarios/model/formulas.hpp"
+#include "scenarios/tables/cells.hpp"
+#include "scenarios/tables/table.hpp"
+
+namespace giveortake {
+namespace {
+
+using Cells = CsvReader::Row;
+
+struct Column {
+  enum class Role { kName, kYear, kCatalogue, kValue };
+  std::string target;
+  Role role;
+  std::size_t position = 0;
+  Unit unit;
+};
+
+/// Everything that a column can stand for. The scenario's own names come first, so they win.
+std::vector<Column> possible_columns(const Scenario& scenario) {
+  std::vector<Column> all;
+  std::set<std::string> seen;
+  const auto add = [&](const std::string& target, Column::Role role, const Unit& unit = {}) {
+    if (seen.insert(target).second) all.push_back({target, role, 0, unit});
+  };
+  for (const Quantity& quantity : scenario.quantities)
+    add(quantity.name, Column::Role::kValue, declared_unit(quantity));
+  for (const Quantity& quantity : scenario.quantities)
+    add(quantity.name.substr(quantity.name.rfind('.') + 1), Column::Role::kValue, declared_unit(quantity));
+  add("name", Column::Role::kName);
+  add("as_of", Column::Role::kYear);
+  for (const BundledFile& file : bundled_files()) {
+    if (const std::size_t slash = file.name.find('/'); slash != std::string::npos)
+      add(std::string(file.name.substr(0, slash)), Column::Role::kCatalogue);
+  }
+  return all;
+}
+
+/// By name or alias within the folder, perhaps with a year: "a100", "NVIDIA H100 SXM5 80GB", "v100@2020".
+std::string catalogue_entry(const std::string& folder, const std::string& cell) {
+  const std::size_t at = std::min(cell.rfind('@'), cell.size());
+  const std::string name = plain_typography(cell.substr(0, at));
+  for (const std::string& candidate : {folder + "/" + name, name}) {
+    const BundledFile* file = find_bundled(candidate);
+    if (file != nullptr && file->name.starts_with(folder + "/")) return std::string(file->name) + cell.substr(at);
+  }
+  std::vector<std::string> names;
+  for (const BundledFile& file : bundled_files()) {
+    if (file.name.starts_with(folder + "/")) names.emplace_back(file.name.substr(folder.size() + 1));
+  }
+  const std::string near = closest(name, names);
+  throw InputError(fmt::format("the catalogue has no {} {}", folder, quoted_text(cell)),
+                   near.empty() ? "see 'giveortake list " + folder + "/'" : "did you mean '" + near + "'?");
+}
+
+/// A year, or a date with exactly one run of four digits.
+int year_in(const std::string& cell) {
+  std::vector<int> years;
+  for (std::size_t start = 0, end = 0; start < cell.size(); start = end + 1) {
+    end = std::min(cell.find_first_not_of("0123456789", start), cell.size());
+    if (const std::optional<int> year = as_year(std::string_view(cell).substr(start, end - start)))
+      years.push_back(*year);
+  }
+  if (years.size() != 1)
+    throw InputError(quoted_text(cell) + " is not a year",
+                     "write a year such as 2023, or a date such as 2023-07-18");
+  return years[0];
+}
+
+/// Counted before any is stored, so that too many cost no memory.
+void require_few_enough_rows(CsvReader reader) {
+  constexpr std::size_t kMostRows = 1 << 20;  // as many as a spreadsheet holds
+  Cells cells;
+  for (std::size_t rows = 0; rows <= kMostRows; ++rows) {
+    try {
+      if (!reader.next(cells)) return;
+    } catch (const InputError&) {
+      continue;  // it is reported when it is read
+    }
+  }
+  throw InputError(fmt::format("the table passes the limit of {} rows", kMostRows), "split it", reader.place());
+}
+
+class Reader {
+ public:
+  Reader(const Document& table, const Scenario& scenario, const TableOptions& options)
+      : possible_(possible_columns(scenario)),
+        mapped_(read_mappings(options.columns)),
+        csv_(table, [&](const Cells& row) { return is_header(row); }) {
+    for (const auto& [header, column] : mapped_) add_column(column, require_position(header, "--column"));
+    for (std::size_t i = 0; i < header().size(); ++i) {
+      const Column* column =
+          std::ranges::count(columns_, i, &Column::position) == 0 ? column_for(header()[i]) : nullptr;
+      // A mapping replaces the column that has the name by nature.
+      if (column != nullptr &&
+          std::ranges::none_of(mapped_, [&](const auto& entry) { return entry.second.target == column->target; }))
+        add_column(*column, i);
+    }
+    for (const std::string& name : options.carry) {
+      const std::size_t position = require_position(name, "--carry");
+      if (std::ranges::count(carried_, position) == 0) carried_.push_back(position);
+    }
+    if (std::ranges::all_of(columns_, [](const Column& column) { return column.role == Column::Role::kName; })) {
+      throw InputError("no column is named after an input, a catalogue folder such as gpu, or as_of",
+                       "map a header with --column, as in --column 'Training hardware=gpu'", csv_.place());
+    }
+  }
+
+  TableOfRuns read() {
+    require_few_enough_rows(csv_);
+    TableOfRuns table;
+    for (std::size_t i = 0; i < header().size(); ++i) {
+      if (!header()[i].empty() && std::ranges::count(columns_, i, &Column::position) == 0 &&
+          std::ranges::count(carried_, i) == 0)
+        table.unused_columns.push_back(header()[i]);
+    }
+    std::vector<std::size_t> numeric;
+    for (const Column& column : columns_) {
+      if (column.role == Column::Role::kValue) numeric.push_back(column.position);
+    }
+    const CellReader numbers(csv_, numeric);
+    for (Cells cells;;) {
+      TableOfRuns::Row row;
+      try {
+        if (!csv_.next(cells)) break;
+        read_cells(cells, numbers, row);
+      } catch (const InputError& error) {
+        row.read.error = error.with_hint();
+      }
+      label(cells, row.read);
+      table.rows.push_back(std::move(row));
+    }
+    if (table.rows.empty())
+      throw InputError("there are no rows below the header", "add one row for each run", {csv_.place().origin});
+    return table;
+  }
+
+ private:
+  [[nodiscard]] const Cells& header() const { return csv_.header(); }
+
+  [[nodiscard]] const Column* column_for(const std::string& cell) const {
+    auto found = std::ranges::find(possible_, cell, &Column::target);
+    if (found == possible_.end())
+      found = std::ranges::find_if(possible_,
+                                   [&](const Column& column) { return WantedColumn{column.target}.matches(cell); });
+    return found == possible_.end() ? nullptr : &*found;
+  }
+
+  [[nodiscard]] bool is_header(const Cells& row) const {
+    return std::ranges::any_of(row, [&](const std::string& cell) {
+      if (!mapped_.empty()) return WantedColumn{mapped_[0].first}.matches(cell);
+      return !cell.empty() && column_for(cell) != nullptr;
+    });
+  }
+
+  [[nodiscard]] std::vector<std::pair<std::string, Column>> read_mappings(
+      const std::vector<std::string>& mappings) const {
+    std::vector<std::pair<std::string, Column>> mapped;
+    for (const std::string& mapping : mappings) {
+      const Place place{"--column " + mapping};
+      const std::size_t equals = mapping.rfind('=');
+      if (equals == std::string::npos)
+        throw InputError("there is no '='", "write HEADER=NAME, as in --column 'Training hardware=gpu'", place);
+      const std::string target(trimmed(mapping.substr(equals + 1)));
+      const auto found = std::ranges::find(possible_, target, &Column::target);
+      if (found == possible_.end()) {
+        std::vector<std::string> names(possible_.size());
+        std::ranges::transform(possible_, names.begin(), &Column::target);
+        throw InputError("a column cannot stand for " + quoted_text(target), suggestion(target, names), place);
+      }
+      mapped.emplace_back(trimmed(mapping.substr(0, equals)), *found);
+    }
+    return mapped;
+  }
+
+  [[nodiscard]] std::size_t require_position(const std::string& name, const char* option) const {
+    if (const std::optional<std::size_t> position = position_of(csv_, {name})) return *position;
+    throw InputError("the table has no column " + quoted_text(name), suggestion(name, header()), {option});
+  }
+
+  void add_column(Column column, std::size_t position) {
+    if (const auto twin = std::ranges::find(columns_, column.target, &Column::target); twin != columns_.end()) {
+      throw InputError(fmt::format("both {} and {} give '{}'", quoted_text(header()[twin->position]),
+                                   quoted_text(header()[position]), column.target),
+                       "rename or remove one", csv_.place());
+    }
+    if (column.role == Column::Role::kValue)
+      blaming(csv_.place(), "column " + quoted_text(header()[position]),
+              [&] { header_factor(header()[position], column.unit); });
+    column.position = position;
+    columns_.push_back(std::move(column));
+  }
+
+  void read_cells(const Cells& cells, const CellReader& numbers, TableOfRuns::Row& row) const {
+    refuse_summary(cells[0]);
+    for (const Column& column : columns_) {
+      const std::string& cell = cells[column.position];
+      if (column.role == Column::Role::kName) continue;
+      if (is_missing(cell)) {
+        row.read.fell_back.push_back(column.target);
+        continue;
+      }
+      blaming(csv_.place(), "column " + quoted_text(header()[column.position]), [&] {
+        if (column.role == Column::Role::kYear) row.as_of = year_in(cell);
+        if (column.role == Column::Role::kCatalogue) row.read.with.push_back(catalogue_entry(column.target, cell));
+        if (column.role == Column::Role::kValue)
+          row.read.set.push_back(column.target + "=" +
+                                 numbers.as_value(cell, header()[column.position], column.unit));
+      });
+    }
+  }
+
+  void label(const Cells& cells, BatchRow& row) const {
+    const auto cell = [&](std::size_t position) { return position < cells.size() ? cells[position] : ""; };
+    row.line = static_cast<std::uint64_t>(csv_.place().line);
+    const auto name = std::ranges::find(columns_, Column::Role::kName, &Column::role);
+    if (name != columns_.end()) row.name = cell(name->position);
+    if (row.name.empty()) row.name = fmt::format("line {}", row.line);
+    for (const std::size_t position : carried_) row.carried.emplace_back(header()[position], cell(position));
+  }
+
+  std::vector<Column> possible_;
+  std::vector<std::pair<std::string, Column>> mapped_;  // by header
+  CsvReader csv_;
+  std::vector<Column> columns_;
+  std::vector<std::size_t> carried_;
+};
+
+}  // namespace
+
+TableOfRuns read_runs(const Document& table, const Scenario& scenario, const TableOptions& options) {
+  return Reader(table, scenario, options).read();
+}
+
+}  // namespace giveortake

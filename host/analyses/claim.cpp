@@ -1,0 +1,103 @@
+#include "host/analyses/claim.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
+
+namespace giveortake {
+namespace {
+
+constexpr const char* kQuoting =
+    "in double quotes a shell drops a $ and the digit after it; use single quotes, as in 'cost=$5.6M'";
+
+/// Whether `claim` is `figure` as the press might round it: "6 million" is 5.576M, but "10 million" is not.
+bool is_rounding_of(double claim, double figure) {
+  const std::string digits = fmt::format("{:.11e}", std::abs(claim));
+  const std::size_t exponent = digits.find('e');
+  const auto decimals = static_cast<int>(std::max<std::size_t>(digits.find_last_not_of('0', exponent - 1), 1)) - 1;
+  const double half_of_last_digit = std::pow(10.0, std::stoi(digits.substr(exponent + 1)) - decimals) / 2;
+  return std::abs(claim - figure) <=
+         std::clamp(half_of_last_digit, 0.01 * std::abs(figure), 0.1 * std::abs(figure));
+}
+
+std::string root_of(const Scenario& scenario, std::string name) {
+  for (std::size_t steps = 0; steps < scenario.quantities.size(); ++steps) {  // bounded, since they may form a loop
+    const std::string next = scenario.find(name)->text(Quantity::Key::kCounterpart);
+    if (next.empty() || (next > name && scenario.find(next)->text(Quantity::Key::kCounterpart) == name)) break;
+    name = next;
+  }
+  return name;
+}
+
+Claim parse(const Model& model, const std::string& text) {
+  const std::size_t equals = text.find('=');
+  std::vector<std::string> names(model.outputs.size());
+  std::ranges::transform(model.outputs, names.begin(), &Output::name);
+  if (equals == std::string::npos)
+    throw InputError("a claim names an output and its value",
+                     "write, for example, '" + names[0] + "=" + text + "'");
+  const std::string name(trimmed(text.substr(0, equals)));
+  const auto index = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
+  if (index == names.size()) throw InputError("there is no output " + quoted_text(name), suggestion(name, names));
+
+  const std::string figure = replaced(std::string(trimmed(text.substr(equals + 1))), "US$", "$");
+  const Unit unit = Unit::parse(model.outputs[index].unit);
+  const bool is_money = unit.has_factor("USD");
+  const bool is_cut = figure.empty() || figure[0] == '.' || figure[0] == ',' || is_letter(figure[0]) ||
+                      (figure.size() > 1 && figure[0] == '0' && figure[1] != '.' && figure[1] != ' ');
+  if (is_money && is_cut) throw InputError(quoted_text(figure) + " is not a whole figure", kQuoting);
+  const Value value(figure);
+  const double number = value.constant(unit);
+  if (!std::isfinite(number)) throw InputError(quoted_text(figure) + " is not finite", "use a finite number");
+  return {index, index, number, false, is_money && !value.has_dollar() && !value.written_unit()};
+}
+
+}  // namespace
+
+Claim read_claim(const Model& model, const std::string& text) {
+  Claim claim = blaming({"claim " + quoted_text(text)}, "", [&] { return parse(model, text); });
+  for (const std::size_t output : counterparts(model, claim.named)) {
+    const std::optional<double> headline = model.outputs[output].headline;
+    const double value = value_in(model, claim, output);
+    if (headline && is_rounding_of(value, *headline)) return {claim.named, output, value, true};
+  }
+  return claim;
+}
+
+std::vector<Claim> headline_claims(const Model& model) {
+  std::vector<Claim> claims;
+  for (std::size_t i = 0; i < model.outputs.size(); ++i) {
+    if (model.outputs[i].headline) claims.push_back({i, i, *model.outputs[i].headline, true});
+  }
+  return claims;
+}
+
+std::vector<std::size_t> counterparts(const Model& model, std::size_t output) {
+  const std::string root = root_of(model.scenario, model.outputs[output].name());
+  std::vector<std::size_t> found{output};
+  for (std::size_t i = 0; i < model.outputs.size(); ++i) {
+    if (i != output && root_of(model.scenario, model.outputs[i].name()) == root &&
+        Unit::parse(model.outputs[i].unit).converts_to(Unit::parse(model.outputs[output].unit))) {
+      found.push_back(i);
+    }
+  }
+  return found;
+}
+
+double value_in(const Model& model, const Claim& claim, std::size_t output) {
+  return static_cast<double>(
+      claim.value * Unit::parse(model.outputs[claim.output].unit).in(Unit::parse(model.outputs[output].unit)));
+}
+
+std::string verdict_on(const OutputResult& output) {
+  const double claim = output.headline->value;
+  if (output.constant) return is_rounding_of(claim, output.mean) ? verdicts::kConsistent : verdicts::kOutOfReach;
+  if (claim >= output.interval.low && claim <= output.interval.high) return verdicts::kConsistent;
+  if (!(claim >= output.quantiles["0.001"] && claim <= output.quantiles["0.999"])) return verdicts::kOutOfReach;
+  return claim < output.interval.low ? verdicts::kLow : verdicts::kHigh;
+}
+
+}  // namespace giveortake

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "host/results/findings.hpp"
+#include "scenarios/model/model.hpp"
+
+namespace giveortake {
+
+struct Claim {
+  std::size_t named = 0;   // the output that the user named
+  std::size_t output = 0;  // the one in which to judge it
+  double value = 0;        // in that output's unit
+  bool is_headline = false;
+  bool is_bare_money = false;  // so a shell may have eaten its start
+};
+
+/// Reads "cost=$5.6M". A claim that matches a counterpart's headline moves there. Throws InputError.
+Claim read_claim(const Model& model, const std::string& text);
+
+std::vector<Claim> headline_claims(const Model& model);
+
+/// The outputs that are the same quantity as this one in some scope, itself first.
+std::vector<std::size_t> counterparts(const Model& model, std::size_t output);
+
+/// The claim in the unit of one of its output's counterparts.
+double value_in(const Model& model, const Claim& claim, std::size_t output);
+
+/// For an output whose `headline` was set to the claim before the run.
+std::string verdict_on(const OutputResult& output);
+
+}  // namespace giveortake

@@ -1,0 +1,160 @@
+#include "host/analyses/compare.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "base/text.hpp"
+#include "host/engine/point_values.hpp"
+#include "host/views/wording/sentence.hpp"
+#include "scenarios/layers/parts.hpp"
+
+namespace giveortake {
+namespace {
+
+using Key = Quantity::Key;
+
+std::string ratio_name(const std::string& output) { return replaced(output, ".", "_") + "_ratio"; }
+std::string chance_name(const std::string& output) { return replaced(output, ".", "_") + "_chance"; }
+
+Quantity& add_output(Scenario& scenario, const std::string& name, const std::string& formula) {
+  const Place place{"compare"};
+  return scenario.quantities.emplace_back(Quantity{name, place, true, {{Key::kFormula, {formula, place}}}});
+}
+
+/// A quotient by a constant zero, as of market-based emissions, is left out.
+bool has_ratio(const Result& apart, const std::string& output) {
+  const OutputResult& b = apart.outputs["b." + output];
+  return b.at_medians != 0 || std::ranges::any_of(b.tornado, [](const auto& entry) {
+           return entry.second.low != 0 || entry.second.high != 0;
+         });
+}
+
+std::vector<std::string> common_outputs(const Result& apart) {
+  std::vector<std::string> names;
+  for (const auto& [name, a] : apart.outputs) {
+    const OutputResult* b = name.starts_with("a.") ? apart.outputs.find("b." + name.substr(2)) : nullptr;
+    if (b != nullptr && Unit::parse(a.unit).converts_to(Unit::parse(b->unit))) names.push_back(name.substr(2));
+  }
+  if (names.empty())
+    throw InputError("the two scenarios have no output in common",
+                     "give them outputs with the same name and matching units");
+  return names;
+}
+
+std::vector<std::string> uncertain_in_both(const Model& model) {
+  std::set<std::string> members;
+  for (const Source& source : model.sources) {
+    for (const Member& member : source.members) members.insert(member.name);
+  }
+  std::vector<std::string> names;
+  for (const std::string& name : members) {
+    if (name.starts_with("a.") && members.contains("b." + name.substr(2))) names.push_back(name.substr(2));
+  }
+  return names;
+}
+
+Named<Difference> published_differences(const Result& apart) {
+  const auto stated = [](const InputResult& input) {
+    return !std::isnan(input.published) || input.uncertain ? input.published : input.median;
+  };
+  Named<Difference> differences;
+  for (const auto& [name, a] : apart.inputs) {
+    const InputResult* b = name.starts_with("a.") ? apart.inputs.find("b." + name.substr(2)) : nullptr;
+    if (b == nullptr || !a.used || !b->used || !Unit::parse(a.unit).converts_to(Unit::parse(b->unit))) continue;
+    const Difference found{
+        stated(a), static_cast<double>(stated(*b) * Unit::parse(b->unit).in(Unit::parse(a.unit))), a.unit, a.label};
+    if (found.a != found.b && !(std::isnan(found.a) && std::isnan(found.b)))
+      differences.emplace_back(name.substr(2), found);
+  }
+  return differences;
+}
+
+Scenario sharing(Scenario scenario, const std::vector<std::string>& names) {
+  for (const std::string& name : names) scenario.shared.push_back({name, {"--shared"}});
+  share_inputs(scenario);
+  return scenario;
+}
+
+/// The same samples, reporting only the ratios and whether A exceeds B.
+Scenario ratios_and_chances(Scenario scenario, const std::vector<std::string>& outputs) {
+  scenario.assigned.clear();
+  for (Quantity& quantity : scenario.quantities) {
+    if (quantity.is_output && quantity.name.find('.') != std::string::npos)
+      quantity.fields[Key::kReport] = {"false"};
+  }
+  for (const std::string& name : outputs)
+    add_output(scenario, chance_name(name), fmt::format("a.{0} > b.{0}", name));
+  return scenario;
+}
+
+}  // namespace
+
+PreparedComparison prepare_comparison(const Request& request, const Document& b, const std::string& shared,
+                                      const Resolver& resolver) {
+  const Changes layers{.with = request.changes.with, .as_of = request.changes.as_of};
+  const Scenario first = resolve(request.scenario, layers, resolver);
+  const Scenario second = resolve(b, layers, resolver);
+  Scenario both = side_by_side(first, second, request.changes.set, resolver);
+  const Model model = check_scenario(both);
+  const Result apart = describe_model(model, 0.9);
+
+  PreparedComparison made{.comparison = {.a = first.title,
+                                         .b = second.title,
+                                         .outputs = common_outputs(apart),
+                                         .differences = published_differences(apart)}};
+  for (const std::string& name : made.comparison.outputs) {
+    if (!has_ratio(apart, name)) continue;
+    const OutputResult& of_a = apart.outputs["a." + name];
+    Quantity& ratio = add_output(both, ratio_name(name), fmt::format("a.{0} / b.{0}", name));
+    ratio.fields[Key::kLabel] = {(of_a.label.empty() ? name : of_a.label) + ", A over B"};
+    if (!of_a.scope.empty()) ratio.fields[Key::kScope] = {of_a.scope};
+  }
+
+  const std::vector<std::string> all = uncertain_in_both(model);
+  std::vector<std::string>& chosen = made.comparison.shared;
+  if (shared != "none") chosen = shared == "all" ? all : comma_separated(shared);
+  std::ranges::sort(chosen);
+  chosen.erase(std::unique(chosen.begin(), chosen.end()), chosen.end());
+  made.prepared = prepare(sharing(both, chosen), request);
+
+  const auto add_reading = [&](const char* name, const std::vector<std::string>& names) {
+    made.readings.emplace_back(name, ratios_and_chances(sharing(both, names), made.comparison.outputs));
+    made.comparison.readings.emplace_back(name, Reading{names});
+  };
+  add_reading("independent", {});
+  if (!chosen.empty() && chosen != all) add_reading("as_asked", chosen);
+  add_reading("like_for_like", all);
+  return made;
+}
+
+Result compare(const PreparedComparison& prepared, Engine& engine, const Observer& observer) {
+  Result result = run(prepared.prepared, engine, observer);
+  Comparison& comparison = result.comparison.emplace(prepared.comparison);
+  Options options = prepared.prepared.options.for_variant();
+  options.samples = result.samples;
+  options.tolerance.reset();
+  for (std::size_t i = 0; i < prepared.readings.size(); ++i) {
+    auto& [reading_name, reading] = comparison.readings.at(i);
+    try {
+      const Result found = propagate({check_scenario(prepared.readings.at(i).second), options}, engine, observer);
+      for (const std::string& name : comparison.outputs) {
+        Ratio ratio{.chance_a_exceeds_b = found.outputs[chance_name(name)].mean};
+        if (const OutputResult* output = found.outputs.find(ratio_name(name))) {
+          ratio = {output->quantiles["0.5"], output->interval, output->constant, ratio.chance_a_exceeds_b};
+        }
+        reading.ratios.emplace_back(name, ratio);
+      }
+    } catch (const InputError& clash) {
+      result.warnings.push_back(
+          fmt::format("there is no {} reading: {}", replaced(reading_name, "_", "-"), clash.what()));
+    }
+  }
+  std::erase_if(comparison.readings, [](const auto& entry) { return entry.second.ratios.empty(); });
+  result.sentence = sentence_for(result);
+  return result;
+}
+
+}  // namespace giveortake

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "host/analyses/run.hpp"
+#include "host/results/findings.hpp"
+
+namespace giveortake {
+
+/// For each uncertain input behind an output, how its interval would shrink with that input pinned at its median.
+/// The most useful comes first.
+std::vector<Question> questions_to_ask(const Prepared& prepared, std::size_t output, Engine& engine,
+                                       const Observer& observer);
+
+}  // namespace giveortake

@@ -1,0 +1,134 @@
+#include "host/analyses/robustness.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
+#include "distributions/families.hpp"
+#include "host/analyses/claim.hpp"
+
+namespace giveortake {
+namespace {
+
+/// Each is symmetric about 0.
+Named<Distribution> other_shapes() {
+  const auto make = [](const char* family, const std::vector<double>& parameters) {
+    return find_family(family)->make(parameters);
+  };
+  // Cut where 1 sample in 500,000 lies beyond, since its exponential would overflow.
+  return {{{"uniform", make("uniform", {-1, 1})},
+           {"triangular", make("triangular", {-1, 0, 1})},
+           {"normal", make("normal", {0, 1})},
+           {"heavy-tailed", make("student_t", {3, 0, 1}).truncated({-100, 100})}}};
+}
+
+/// A value with a probability of its own is a statement about the input, not a choice of shape.
+bool can_reshape(const Input& input) {
+  return input.used && input.distribution && input.distribution->atoms().empty();
+}
+
+Model reshaped(Model model, const Distribution& shape) {
+  for (Input& input : model.inputs) {
+    if (!can_reshape(input)) continue;
+    const Range ends{input.distribution->quantile(0.05), input.distribution->quantile(0.95)};
+    if (ends.low < ends.high && !touches(ends, input.bounds))
+      input.distribution = from_interval(ends, 0.9, input.bounds, shape);
+  }
+  return model;
+}
+
+/// 1 if the input raises the focus and -1 if it lowers it; failing that, the same for the first output that it
+/// moves.
+double direction_of(const std::string& input, const Result& stated, const std::string& focus) {
+  const auto push = [&](const OutputResult& output) {
+    return output.tornado[input].high - output.tornado[input].low;
+  };
+  double moved = push(stated.outputs[focus]);
+  for (const auto& [name, output] : stated.outputs) {
+    if (!(std::abs(moved) > 0)) moved = push(output);
+  }
+  return moved < 0 ? -1 : 1;
+}
+
+/// In place of the scenario's own correlations, and signed so that the inputs' effects add up.
+Model moving_together(const Model& model, const Result& stated, const std::string& focus, double rank) {
+  Scenario scenario = model.scenario;
+  scenario.correlations.clear();
+  scenario.assigned.clear();
+  Named<double> directions;
+  for (const auto& [name, ends] : stated.outputs[focus].tornado) {
+    const double direction = direction_of(name, stated, focus);
+    for (const auto& [other, its_direction] : directions)
+      scenario.correlations.push_back({{other, name}, rank * direction * its_direction});
+    directions.emplace_back(name, direction);
+  }
+  Model moved = check_scenario(std::move(scenario));
+  for (std::size_t i = 0; i < moved.outputs.size(); ++i) moved.outputs[i].headline = model.outputs[i].headline;
+  return moved;
+}
+
+void widen(Ends& ends, double low, double high) { ends = {std::fmin(ends.low, low), std::fmax(ends.high, high)}; }
+
+void record(const std::string& variant, const Result& result, Robustness& found) {
+  for (std::size_t i = 0; i < result.outputs.size(); ++i) {
+    const auto& [name, output] = result.outputs.at(i);
+    if (i == found.outputs.size()) found.outputs.emplace_back(name, Envelope{output.unit});
+    Envelope& envelope = found.outputs.at(i).second;
+    envelope.variants.emplace_back(variant, Spread{output.quantiles, output.interval});
+    widen(envelope.interval, output.interval.low, output.interval.high);
+    envelope.quantiles.resize(output.quantiles.size());
+    for (std::size_t q = 0; q < output.quantiles.size(); ++q) {
+      const auto& [level, value] = output.quantiles.at(q);
+      envelope.quantiles.at(q).first = level;
+      widen(envelope.quantiles.at(q).second, value, value);
+    }
+  }
+  for (Survival& survival : found.verdicts) {
+    const std::string verdict = verdict_on(result.outputs[survival.output]);
+    survival.variants.emplace_back(variant, verdict);
+    survival.verdict = survival.variants.front().second;
+    survival.survives = survival.survives && verdict == survival.verdict;
+  }
+}
+
+}  // namespace
+
+Robustness robustness(const Prepared& prepared, const std::optional<std::string>& claim, Engine& engine,
+                      const Observer& observer) {
+  Model model = prepared.model;
+  Robustness found{.title = model.scenario.title};
+  for (const Claim& one : claim ? std::vector{read_claim(model, *claim)} : headline_claims(model)) {
+    model.outputs[one.output].headline = one.value;
+    found.verdicts.push_back({model.outputs[one.output].name(), one.value});
+  }
+  const auto try_variant = [&](const std::string& name, Model variant) {
+    record(name, propagate({std::move(variant), prepared.options.for_variant()}, engine, observer), found);
+  };
+
+  const Result stated = propagate({model, prepared.options}, engine, observer);
+  record("as stated", stated, found);
+  found.samples = stated.samples;
+  found.seed = stated.seed;
+  found.precision = stated.precision;
+  found.level = stated.interval;
+  found.changed = stated.changed;
+  found.warnings = stated.warnings;
+  found.focus = found.verdicts.empty() ? stated.leading_output() : found.verdicts[0].output;
+
+  for (const auto& [name, shape] : other_shapes()) try_variant(name, reshaped(model, shape));
+  std::vector<std::string> kept;
+  for (const Input& input : model.inputs) {
+    if (input.used && input.is_uncertain() && !can_reshape(input)) kept.push_back(input.name());
+  }
+  if (!kept.empty()) found.warnings.push_back("discrete values keep their stated shape: " + listed(kept));
+
+  if (stated.outputs[found.focus].tornado.size() > limits::kCorrelatedInputs) {
+    found.warnings.emplace_back("there are too many inputs to try them moving together");
+    return found;
+  }
+  try_variant("moving together", moving_together(model, stated, found.focus, 0.5));
+  try_variant("in lockstep", moving_together(model, stated, found.focus, 1));
+  return found;
+}
+
+}  // namespace giveortake

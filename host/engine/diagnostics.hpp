@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+
+#include "host/engine/tallied_output.hpp"
+#include "host/results/result.hpp"
+#include "scenarios/model/model.hpp"
+
+/// Warnings about figures that should not be quoted as they stand.
+namespace giveortake {
+
+/// Names the operation that first went wrong for these values of the inputs.
+std::string explain_invalid(const Model& model, std::size_t output, std::span<const double> inputs,
+                            std::uint64_t invalid, std::uint64_t samples);
+
+void warn_of_heavy_tails(const std::string& name, const TalliedOutput& output, std::vector<std::string>& warnings);
+void warn_of_few_samples(Result& result);
+void warn_of_loose_indices(Result& result);
+
+}  // namespace giveortake

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+
+#include "host/engine/pilot.hpp"
+#include "host/results/result.hpp"
+
+namespace giveortake {
+
+/// With a tolerance, its count is the one not to exceed.
+Sampling sampling_for(const FittedModel& fitted);
+
+/// The main pass: draws the inputs, evaluates the outputs and tallies them.
+class Propagation {
+ public:
+  Propagation(const FittedModel& fitted, std::span<const OutputPlan> plans);
+
+  [[nodiscard]] Program program() const { return sample_graph_.builder.build(); }
+
+  /// Fills in the result's sample count, each output's distribution, and what there is to warn of.
+  void run(const Control& control, Result& result) const;
+  /// The run's first samples, for each uncertain input and each output.
+  [[nodiscard]] Named<std::vector<double>> keep(std::uint64_t samples, const Control& control) const;
+
+ private:
+  Tally run_to_tolerance(const Executable& executable, const Control& control, Result& result) const;
+
+  const FittedModel& fitted_;
+  SampleGraph sample_graph_;
+  std::vector<NodeId> inputs_;
+  Sampling sampling_;
+};
+
+}  // namespace giveortake

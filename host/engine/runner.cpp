@@ -1,0 +1,151 @@
+#include "host/engine/runner.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/engine/precision/guard.hpp"
+#include "host/engine/propagation.hpp"
+#include "host/engine/sensitivity.hpp"
+#include "host/engine/tally_exchange.hpp"
+
+namespace giveortake {
+namespace {
+
+// Single precision is suggested for a run that is expected to take this long, and to gain this much.
+constexpr double kLongRunSeconds = 2;
+constexpr double kGainWorthTelling = 3;
+
+class Runner {
+ public:
+  Runner(const Model& model, Options options, Result start, Engine& engine, const Observer& observer)
+      : options_(std::move(options)),
+        start_(std::move(start)),
+        engine_(engine),
+        observer_(observer),
+        kinds_(choose_index_kinds(model, options_, start_.warnings)),
+        fitted_(model, options_, engine),
+        plans_(run_pilot(fitted_, {observer.cancel})) {
+    record_settings();
+  }
+
+  Result run() {
+    const PrecisionChoice wanted = options_.precision.value_or(PrecisionChoice::kDouble);
+    if (wanted == PrecisionChoice::kDouble) return sample_on_any_device();
+
+    fitted_.set_precision(Precision::kSingle);
+    const SingleGuard guard(fitted_, plans_, planned_counts(), {observer_.cancel});
+    std::optional<InputError> objection = guard.objection();
+    if (!objection) {
+      Result result = sample_on_any_device();
+      if (options_.exchange != nullptr && !options_.exchange->sees_whole_run()) return result;
+      objection = guard.objection_to(result);
+      if (!objection) return result;
+      options_.exchange = nullptr;  // what it holds is in single
+    }
+    if (wanted == PrecisionChoice::kSingle) throw InputError(*objection);
+    fitted_.set_precision(Precision::kDouble);
+    return sample_on_any_device();
+  }
+
+ private:
+  void record_settings() {
+    start_.seed = options_.seed;
+    start_.sampler = options_.sampler == Sampler::kSobol ? "sobol" : "random";
+    start_.scale = options_.log_scale ? "log" : "linear";
+    if (kinds_.sobol) start_.analyses.emplace_back("sobol");
+    if (kinds_.pairs) start_.analyses.emplace_back("pairs");
+    if (kinds_.shapley) start_.analyses.emplace_back("shapley");
+    if (!start_.analyses.empty())
+      start_.sensitivity_samples = options_.sensitivity_samples.value_or(Options::kDefaultBaseSamples);
+    start_.indices_requested = options_.sensitivity || options_.sensitivity_samples;
+  }
+
+  [[nodiscard]] PlannedCounts planned_counts() const {
+    return {sampling_for(fitted_).samples, start_.sensitivity_samples};
+  }
+
+  /// In samples of propagation. A normal output reaches a tolerance t at about 0.4 / t^2 of them.
+  [[nodiscard]] double expected_work() const {
+    return std::min(static_cast<double>(planned_counts().samples), std::pow(options_.tolerance.value_or(0), -2)) +
+           sensitivity_work(fitted_.model, options_, kinds_);
+  }
+
+  Result sample_on_any_device() {
+    const Propagation propagation(fitted_, plans_);
+    const Program program = propagation.program();
+    engine_.forgive_gpus();
+    while (true) {
+      const Engine::Choice choice = engine_.choose(options_, SampleCost::of(program, fitted_.precision),
+                                                   options_.work_factor * expected_work());
+      fitted_.backend = &choice.backend;
+      Result result = start_;
+      result.warnings.insert(result.warnings.end(), choice.warnings.begin(), choice.warnings.end());
+      if (!options_.precision) suggest_single(program, choice.gpus, result);
+      try {
+        sample(propagation, result);
+        return result;
+      } catch (const GpuFailure& failure) {
+        if (options_.device.kind != DeviceChoice::Kind::kAuto) throw;
+        engine_.set_aside(choice.gpus.at(0), failure);
+      }
+    }
+  }
+
+  void suggest_single(const Program& program, std::span<const Gpu> gpus, Result& result) const {
+    const auto rate = [&](Precision precision) {
+      const SampleCost cost = SampleCost::of(program, precision);
+      double total = 0;
+      for (const Gpu& gpu : gpus) total += 1 / cost.seconds_on(gpu);
+      return total;
+    };
+    if (gpus.empty() || expected_work() / rate(Precision::kDouble) < kLongRunSeconds) return;
+    const double gain = rate(Precision::kSingle) / rate(Precision::kDouble);
+    if (gain < kGainWorthTelling) return;
+    FittedModel in_single = fitted_;
+    in_single.set_precision(Precision::kSingle);
+    if (SingleGuard(in_single, plans_, planned_counts(), {observer_.cancel}).objection()) return;
+    result.warnings.push_back(
+        fmt::format("the {} is slow in double precision. This run passes the checks for --precision single, which "
+                    "by the card's specification would be about {:.0f} times as fast",
+                    gpus[0].name, gain));
+  }
+
+  void sample(const Propagation& propagation, Result& result) const {
+    const auto stage = [&](const char* name, std::uint64_t samples) {
+      Control control{observer_.cancel};
+      if (observer_.progress)
+        control.progress = [this, name, samples](double share) {
+          observer_.progress({name, share, static_cast<double>(samples)});
+        };
+      return control;
+    };
+    result.device = fitted_.backend->name();
+    result.processor = fitted_.backend->description();
+    result.precision = fitted_.precision == Precision::kSingle ? "single" : "double";
+    if (options_.exchange != nullptr) options_.exchange->begin(result, plans_);
+
+    propagation.run(stage(options_.tolerance ? "sampling, up to the cap" : "sampling", planned_counts().samples),
+                    result);
+    analyse_sensitivity(fitted_, plans_, kinds_, stage("indices", result.sensitivity_samples), result);
+    if (options_.keep > 0)
+      result.kept = propagation.keep(std::min(options_.keep, result.samples), {observer_.cancel});
+  }
+
+  Options options_;
+  Result start_;
+  Engine& engine_;
+  const Observer& observer_;
+  IndexKinds kinds_;
+  FittedModel fitted_;
+  std::vector<OutputPlan> plans_;
+};
+
+}  // namespace
+
+Result sample_model(const Model& model, Options options, Result start, Engine& engine, const Observer& observer) {
+  return Runner(model, std::move(options), std::move(start), engine, observer).run();
+}
+
+}  // namespace giveortake

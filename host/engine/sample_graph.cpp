@@ -1,0 +1,125 @@
+#include "host/engine/sample_graph.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "distributions/float_curves.hpp"
+
+namespace giveortake {
+
+FittedModel::FittedModel(const Model& model, const Options& options, Engine& engine)
+    : model(model),
+      options(options),
+      cpu(engine.cpu(options)),
+      backend(&cpu),
+      curves(model.inputs.size()),
+      ranks(model.inputs.size()) {
+  std::set<std::string> drawn;
+  for (std::size_t i = 0; i < model.inputs.size(); ++i) {
+    const Input& input = model.inputs[i];
+    if (!input.used || !input.distribution) continue;
+    drawn.insert(input.drawn_as());
+    curves[i] = blaming(input.declared.place, input.declared.subject(),
+                        [&] { return engine.curves().quantile_curve(*input.distribution); });
+  }
+  constexpr std::size_t kMostSobolInputs = 1800;  // two dimensions each, of 3,667
+  if (options.sampler == Sampler::kSobol && drawn.size() > kMostSobolInputs) {
+    throw InputError(fmt::format("there are {} uncertain inputs, above the limit of {} for Sobol points",
+                                 drawn.size(), kMostSobolInputs),
+                     "use --sampler random", {model.scenario.origin});
+  }
+  const std::vector<std::string> in_order(drawn.begin(), drawn.end());
+  for (std::size_t i = 0; i < model.inputs.size(); ++i) {
+    ranks[i] = static_cast<std::uint32_t>(std::ranges::lower_bound(in_order, model.inputs[i].drawn_as()) -
+                                          in_order.begin());
+  }
+  if (std::ranges::any_of(model.sources, [](const Source& source) { return source.copula.has_value(); })) {
+    normal_quantile = engine.curves().normal_quantile();
+    normal_cdf = engine.curves().normal_cdf();
+  }
+}
+
+void FittedModel::set_precision(Precision wanted) {
+  precision = wanted;
+  if (wanted == Precision::kDouble) return;
+  FloatCurves floats;
+  for (OwnedCurve& curve : curves) curve = floats.with_floats(curve);
+  for (OwnedCurve* curve : {&normal_quantile, &normal_cdf}) *curve = floats.with_floats(*curve);
+}
+
+// Curve i is input i's, and the two normal curves follow.
+SampleGraph::SampleGraph(const FittedModel& fitted, Purpose purpose)
+    : fitted(fitted), purpose(purpose), builder(fitted.precision) {
+  for (const OwnedCurve& curve : fitted.curves) builder.add_curve(curve);
+  builder.add_curve(fitted.normal_quantile);
+  builder.add_curve(fitted.normal_cdf);
+}
+
+NodeId SampleGraph::uniform(std::size_t input, unsigned number) {
+  const std::string& name = fitted.model.inputs[input].drawn_as();
+  if (purpose == Purpose::kPropagation) return builder.uniform({stream_id(name), fitted.ranks[input]});
+  if (purpose == Purpose::kPilot) return builder.uniform({stream_id(name + "/pilot"), fitted.ranks[input]});
+  // Both draws come from one Sobol point of twice the dimension; two points of one sequence would be dependent.
+  return builder.uniform({stream_id(fmt::format("{}/{}", name, number)), 2 * fitted.ranks[input] + number});
+}
+
+NodeId SampleGraph::from_score(std::size_t input, NodeId score) {
+  return builder.graph().curve(input, builder.graph().curve(fitted.curves.size() + 1, score));
+}
+
+NodeId SampleGraph::weighted_sum(std::span<const double> weights, std::span<const NodeId> nodes) {
+  Graph& graph = builder.graph();
+  std::optional<NodeId> sum;
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    if (weights[i] == 0) continue;
+    const NodeId term = graph.times(nodes[i], weights[i]);
+    sum = sum ? graph.apply(Op::kAdd, *sum, term) : term;
+  }
+  return sum ? *sum : graph.constant(0);
+}
+
+void SampleGraph::draw_correlated(const Source& source, unsigned number, Point& point) {
+  std::vector<NodeId> independent;
+  for (std::size_t member = 0; member < source.members.size(); ++member) {
+    const NodeId u = uniform(source.members[member].inputs[0], number);
+    independent.push_back(builder.graph().curve(fitted.curves.size(), u));
+    const NodeId score = weighted_sum(source.copula->factor()[member], independent);
+    for (const std::size_t input : source.members[member].inputs) {
+      point.scores[input] = score;
+      // A member that depends on no earlier one can skip the way through its score and back.
+      point.inputs[input] =
+          score == independent.back() ? builder.graph().curve(input, u) : from_score(input, score);
+    }
+  }
+}
+
+SampleGraph::Point SampleGraph::draw(unsigned number) {
+  const Model& model = fitted.model;
+  Point point{.scores = std::vector<NodeId>(model.inputs.size())};
+  for (const Input& input : model.inputs)
+    point.inputs.push_back(builder.graph().constant(input.constant.value_or(kNaN)));
+  for (const Source& source : model.sources) {
+    if (source.copula) {
+      draw_correlated(source, number, point);
+      continue;
+    }
+    for (const std::size_t input : source.inputs) {
+      const std::optional<std::size_t> column = model.inputs[input].column;
+      point.inputs[input] =
+          column ? builder.load(static_cast<std::uint32_t>(number * model.draws->columns.size() + *column))
+                 : builder.graph().curve(input, uniform(input, number));
+    }
+  }
+  return point;
+}
+
+std::vector<NodeId> SampleGraph::outputs(std::span<const NodeId> inputs) {
+  const std::vector<NodeId> placed = builder.graph().splice(fitted.model.graph, inputs);
+  std::vector<NodeId> nodes;
+  for (const Output& output : fitted.model.outputs) nodes.push_back(placed[output.node]);
+  return nodes;
+}
+
+}  // namespace giveortake

@@ -1,0 +1,155 @@
+#include "host/engine/tallied_output.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace giveortake {
+namespace {
+
+/// Half of it, which cannot overflow.
+double half_width(Range range) { return range.high / 2 - range.low / 2; }
+
+}  // namespace
+
+TalliedOutput::TalliedOutput(const Program& program, const Tally& tally, std::size_t number) {
+  const auto& [plan, place, constant] = program.tallies[number];
+  centring_ = plan.centring;
+  for (const Tally::Replicate& replicate : tally.replicates) {
+    const std::uint64_t* counts = replicate.counts.data() + place.first_count;
+    const std::vector<double> sums = replicate.sums.total(program.sums);
+    replicates_.push_back({counts, std::accumulate(counts, counts + place.bins, 0.0), sums[place.first_sum]});
+    invalid_ += counts[place.bins];
+    count_ += replicates_.back().count;
+    sum_ += sums[place.first_sum];
+    squares_ += sums[place.first_sum + 1];
+  }
+  if (count_ == 0) return;
+  range_ = {from_ordinal(tally.extremes.lowest[place.first_extreme]) + 0.0,
+            from_ordinal(tally.extremes.highest[place.first_extreme]) + 0.0};
+  find_bins(plan, place, tally, program.precision);
+  find_skews();
+}
+
+void TalliedOutput::find_bins(const TallyPlan& plan, const TallyPlace& place, const Tally& tally,
+                              Precision precision) {
+  double before = 0;
+  for (std::uint32_t number = 0; number < place.bins; ++number) {
+    double count = 0;
+    for (const Replicate& replicate : replicates_) count += static_cast<double>(replicate.counts[number]);
+    if (count == 0) continue;
+    Range span = range_;
+    if (plan.edges.empty()) {
+      if (before > 0) span.low = std::clamp(plan.edge(number, precision), range_.low, range_.high);
+      if (before + count < count_)
+        span.high = std::clamp(plan.edge(number + 1, precision), range_.low, range_.high);
+    } else {
+      const std::size_t extreme = place.first_extreme + 1 + number;
+      span = {from_ordinal(tally.extremes.lowest[extreme]) + 0.0,
+              from_ordinal(tally.extremes.highest[extreme]) + 0.0};
+    }
+    bins_.push_back({number, span, before, count});
+    before += count;
+  }
+}
+
+/// The density's slope across each bin is the gentler of those to its two neighbours, and flat if they disagree.
+void TalliedOutput::find_skews() {
+  for (std::size_t i = 1; i + 1 < bins_.size(); ++i) {
+    Bin& bin = bins_[i];
+    const auto rise_to = [&](const Bin& other) {
+      const double relative_density = other.count / bin.count * (half_width(bin.span) / half_width(other.span));
+      const double distance =
+          half_width({std::midpoint(bin.span.low, bin.span.high), std::midpoint(other.span.low, other.span.high)});
+      return (relative_density - 1) * (half_width(bin.span) / distance);
+    };
+    const double left = rise_to(bins_[i - 1]);
+    const double right = rise_to(bins_[i + 1]);
+    if (left * right > 0 && std::isfinite(left * right))
+      bin.skew = std::clamp((std::abs(left) < std::abs(right) ? left : right) / 2, -1.0, 1.0);
+  }
+}
+
+bool TalliedOutput::is_constant() const {
+  return count_ > 0 && to_ordinal(range_.high) <= to_ordinal(range_.low) + 8;
+}
+
+double TalliedOutput::mean() const {
+  const double mean = centring_.centre + sum_ / count_ / centring_.scale;
+  return std::isfinite(mean) ? std::clamp(mean, range_.low, range_.high) : kNaN;
+}
+
+/// NaN if the squares have overflowed or vanished, which takes a value that dwarfs everything in the pilot.
+double TalliedOutput::centred_squares() const {
+  if (range_.low == range_.high) return 0;
+  return std::isnormal(squares_) ? std::max(squares_ - sum_ / count_ * sum_, 0.0) : kNaN;
+}
+
+double TalliedOutput::sd() const {
+  return count_ < 2 ? kNaN : std::sqrt(centred_squares() / (count_ - 1)) / centring_.scale;
+}
+
+double TalliedOutput::largest_share_of_variance() const {
+  const double distance = std::max(centring_(range_.high) - sum_ / count_, sum_ / count_ - centring_(range_.low));
+  return distance * distance / centred_squares();
+}
+
+double TalliedOutput::spread(const std::vector<double>& totals) const {
+  const double ratio = std::accumulate(totals.begin(), totals.end(), 0.0) / count_;
+  double squares = 0;
+  for (std::size_t r = 0; r < totals.size(); ++r) squares += std::pow(totals[r] - ratio * replicates_[r].count, 2);
+  const auto size = static_cast<double>(totals.size());
+  return std::sqrt(squares * size / (size - 1)) / count_;
+}
+
+double TalliedOutput::mean_error() const {
+  if (replicates_.size() == 1 || !(sd() > 0)) return sd() / std::sqrt(count_);
+  std::vector<double> sums(replicates_.size());
+  std::ranges::transform(replicates_, sums.begin(), &Replicate::sum);
+  return spread(sums) / centring_.scale;
+}
+
+const TalliedOutput::Bin& TalliedOutput::bin_at(double level) const {
+  return *std::partition_point(bins_.begin(), bins_.end() - 1,
+                               [&](const Bin& bin) { return bin.before + bin.count < level * count_; });
+}
+
+double TalliedOutput::quantile(double level) const {
+  if (count_ == 0) return kNaN;
+  const Bin& bin = bin_at(level);
+  const double share = std::clamp((level * count_ - bin.before) / bin.count, 0.0, 1.0);
+  if (share == 0) return bin.span.low;
+  const double x = 2 * share / (1 - bin.skew + std::sqrt(std::pow(1 - bin.skew, 2) + 4 * bin.skew * share));
+  return std::lerp(bin.span.low, bin.span.high, std::min(x, 1.0));
+}
+
+/// The error of the share of samples below the quantile, carried back through the quantile function. Replicates
+/// are pooled first, since the mean of their own quantiles would be biased in the tails.
+double TalliedOutput::quantile_error(double level) const {
+  if (count_ < 2) return kNaN;
+  double error = std::sqrt(level * (1 - level) / count_);
+  if (replicates_.size() > 1) {
+    const Bin& bin = bin_at(level);
+    const double share = (level * count_ - bin.before) / bin.count;
+    std::vector<double> below;
+    for (const Replicate& replicate : replicates_) {
+      below.push_back(std::accumulate(replicate.counts, replicate.counts + bin.number,
+                                      share * static_cast<double>(replicate.counts[bin.number])));
+    }
+    error = spread(below);
+  }
+  constexpr double kReach = 1.959964;
+  const Range levels{std::max(level - kReach * error, 0.0), std::min(level + kReach * error, 1.0)};
+  return error == 0 ? 0 : error * half_width({quantile(levels.low), quantile(levels.high)}) / half_width(levels);
+}
+
+double TalliedOutput::share_below(double x) const {
+  if (count_ == 0) return kNaN;
+  const auto bin =
+      std::ranges::partition_point(bins_, [&](const Bin& candidate) { return candidate.span.high < x; });
+  if (bin == bins_.end()) return 1;
+  const double part = x <= bin->span.low ? 0 : half_width({bin->span.low, x}) / half_width(bin->span);
+  return (bin->before + bin->count * (part + bin->skew * part * (part - 1))) / count_;
+}
+
+}  // namespace giveortake

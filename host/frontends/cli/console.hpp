@@ -1,0 +1,53 @@
+// What every command needs: its request, the terminal, Ctrl-C, and files written whole.
+#pragma once
+
+#include "base/output_file.hpp"
+#include "host/analyses/run.hpp"
+#include "host/frontends/cli/commands.hpp"
+#include "host/frontends/cli/progress.hpp"
+#include "host/storage/result_file.hpp"
+#include "host/views/text/page.hpp"
+
+namespace giveortake::cli {
+
+void print(const std::string& text);
+void print_warnings(const std::vector<std::string>& warnings);
+Page::Form form_of(const Arguments& arguments);
+Settings settings_from(const Arguments& arguments);
+Request request_from(const Arguments& arguments);
+
+/// From now on, the first Ctrl-C or SIGTERM sets the flag that is returned; a second has its usual effect.
+const std::atomic<bool>& catch_interruptions();
+
+/// Returns `work(engine, observer)`, showing its progress and letting Ctrl-C stop it.
+template <class Work>
+auto watched(Work work) {
+  const std::atomic<bool>& interrupted = catch_interruptions();
+  Engine engine;
+  ProgressLine line;
+  auto found = work(engine, Observer{&interrupted, [&](const Progress& progress) { line.update(progress); }});
+  if (interrupted) throw Cancelled();
+  return found;
+}
+
+/// The files of -o, --report and --csv, tried before the work, and the screen.
+class Delivery {
+ public:
+  /// Throws InputError if a file cannot be written, or is one of `inputs`.
+  Delivery(const Arguments& arguments, std::span<const std::string> inputs);
+
+  /// If either a file or the screen fails, the answer still reaches the other.
+  Status deliver(const Stored& answer) const;
+
+ private:
+  void write_files(const Stored& answer) const;
+
+  const Arguments& arguments_;
+  std::optional<OutputFile> hdf5_;
+  std::optional<OutputFile> report_;
+  std::optional<OutputFile> csv_;
+};
+
+Status show(const Stored& answer, const Arguments& arguments);
+
+}  // namespace giveortake::cli

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "host/analyses/run.hpp"
+#include "host/results/findings.hpp"
+
+namespace giveortake {
+
+/// Runs a stored result, or each row of a stored batch, again from the file alone. `processor` may choose the
+/// device. A file that was altered disagrees; one that cannot be read throws InputError.
+Verification verify(const std::string& path, const Settings& processor, Engine& engine,
+                    const Observer& observer = {});
+
+}  // namespace giveortake

@@ -1,0 +1,215 @@
+#include "host/views/html/report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
+#include "host/analyses/questions.hpp"
+#include "host/views/text/findings.hpp"
+#include "host/views/text/run_screen.hpp"
+#include "host/views/text/tables.hpp"
+#include "host/views/wording/format.hpp"
+#include "host/views/wording/sentence.hpp"
+#include "scenarios/layers/catalogue.hpp"
+
+namespace giveortake {
+
+std::span<const BundledFile> asset_files();  // written by the build
+
+namespace {
+
+std::string element(const char* tag, const char* kind, const std::string& text) {
+  return text.empty() ? "" : fmt::format(R"(<{0} class="{1}">{2}</{0}>)", tag, kind, html_text(text));
+}
+
+std::string save_link(const std::string& label, const std::string& file, const char* type,
+                      const std::string& content) {
+  std::string address;
+  for (const char c : content) {
+    const bool plain = is_letter(c) || is_digit(c) || std::string_view(".,-/=").find(c) != std::string_view::npos;
+    address += plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  }
+  return fmt::format(R"(<a download="{0}" aria-label="Save {0}" href="data:{1};charset=utf-8,{2}">{3}</a>)",
+                     html_text(file), type, address, label);
+}
+
+/// Only http and https addresses become links.
+std::string with_links(std::string_view text) {
+  const std::size_t start = std::min(text.find("https://"), text.find("http://"));
+  if (start == std::string_view::npos) return html_text(text);
+  std::string_view address = text.substr(start, text.find_first_of(" \t\r\n\"<>", start) - start);
+  address = address.substr(0, address.find_last_not_of(".,;:)") + 1);
+  return fmt::format(R"({0}<a href="{1}" rel="noreferrer">{1}</a>{2})", html_text(text.substr(0, start)),
+                     html_text(address), with_links(text.substr(start + address.size())));
+}
+
+/// Every reading is worked out here; the page only picks one.
+std::string exceedance_slider(const Result& result, const OutputResult& output) {
+  const Amounts amounts(output.unit, output.quantiles["0.5"]);
+  const int digits = Amounts::digits_for(output.interval.low, output.interval.high) + 1;
+  std::string readings;
+  for (const auto& [value, share] : exceedance(output)) {
+    readings += fmt::format("{}{} or more: {}", readings.empty() ? "" : "|", amounts(value, digits),
+                            share_of_samples(share, result.samples - output.invalid));
+  }
+  return fmt::format(
+      R"(<label class="reader"><output>Slide to read the chance of any value</output><input type="range" min="0" max="{}" data-readings="{}"></label>)",
+      Histogram::kBins - 2, html_text(readings));
+}
+
+std::string output_html(const Result& result, const std::string& name, bool unfolded, bool draft) {
+  const OutputResult& output = result.outputs[name];
+  const double median = output.quantiles["0.5"];
+  const Amounts amounts(output.unit, median);
+  const int digits = Amounts::digits_for(output.interval.low, output.interval.high);
+  const bool varies = !output.constant && !std::isnan(median);
+  std::string html = fmt::format(
+      R"(<article data-output="{}" data-median="{}"><h3>{}</h3><p class="figure"><strong>{}</strong> <span>{}</span></p>)",
+      html_text(name), median, html_text(output.label.empty() ? name : output.label),
+      html_text(varies ? amounts(median, digits) : amounts.exact(median, 3)),
+      html_text(varies ? fmt::format("{:g}% range: {}", 100 * result.interval,
+                                     amounts.range(output.interval.low, output.interval.high, digits))
+                       : (output.constant ? "in every sample" : "as no sample is finite")));
+  if (output.headline && !std::isnan(median))
+    html += element("p", "headline", where_headline_falls(result, output));
+  if (!varies) return html + "</article>";
+  const auto chart = [&](const std::string& kind) {
+    return chart_html(draw_chart(result, name, kind, Canvas::Form::kFluid),
+                      draft ? Chart() : draw_chart(result, name, kind, Canvas::Form::kFixed), name + "-" + kind);
+  };
+  return html +
+         fmt::format(
+             R"(<div class="pair">{}{}</div><details data-key="{}"{}><summary>Chances, and one input at a time</summary><div class="pair"><div>{}{}</div>{}</div></details></article>)",
+             chart("distribution"), chart("drivers"), html_text(name), unfolded ? " open" : "", chart("exceedance"),
+             exceedance_slider(result, output), chart("tornado"));
+}
+
+/// In a comparison, the ratios come first, and each side's scopes say whose they are.
+std::string scopes_html(const Result& result, bool draft) {
+  std::string html;
+  bool first = true;
+  const auto add = [&](const std::string& prefix, const std::string& whose) {
+    for (const std::string& name : result.scopes_in_order()) {
+      std::string outputs;
+      ScopeResult scope;
+      for (const auto& [output_name, output] : result.outputs) {
+        if (output.scope != name ||
+            (result.comparison && output_name.substr(0, output_name.find('.') + 1) != prefix))
+          continue;
+        scope = result.scope_of(output);
+        outputs += output_html(result, output_name, first && !output.constant, draft);
+        first = first && output.constant;
+      }
+      if (outputs.empty()) continue;
+      html +=
+          "<section>" +
+          element("h2", "scope",
+                  whose + (whose.empty() || scope.title.empty() ? scope.title : ": " + in_sentence(scope.title))) +
+          element("p", "aside", scope.leaves_out.empty() ? "" : "Leaves out " + scope.leaves_out + ".") +
+          element("p", "aside", scope.note) + outputs + "</section>";
+    }
+  };
+  add("", result.comparison ? "The ratio" : "");
+  if (result.comparison) add("a.", result.comparison->a);
+  if (result.comparison) add("b.", result.comparison->b);
+  return html;
+}
+
+std::string assumptions_html(const Result& result) {
+  std::string html =
+      R"(<section><h2>Assumptions</h2><p class="aside">“A to B” is a 90% range. What is reported is taken on trust.</p><dl>)";
+  for (const auto& [name, input] : result.inputs) {
+    if (!input.used) continue;
+    const std::string basis = (std::ranges::count(result.changed, name) > 0 ? "changed" : input.basis) +
+                              (input.date.empty() ? "" : ", " + input.date);
+    html += fmt::format(
+        "<div><dt>{} <code>{}</code></dt><dd><strong>{}</strong> {}</dd><dd class=\"aside\">{} {}</dd></div>",
+        html_text(input.label), html_text(name), html_text(stated_value(input)), element("span", "basis", basis),
+        html_text(input.about), with_links(input.source));
+  }
+  html += "</dl>";
+  for (const auto& [pair, rank] : result.correlations)
+    html += element("p", "aside",
+                    fmt::format("The rank correlation of {} is {:g}.", replaced(pair, ",", " and "), rank));
+  return html + "</section>";
+}
+
+std::string questions_html(const Result& result, Engine& engine, const Observer& observer) {
+  const std::string name = result.leading_output();
+  if (result.outputs[name].constant || !result.drawn.empty()) return "";
+  const Prepared prepared = prepare_again(result);
+  const auto output = std::ranges::find(prepared.model.outputs, name, &Output::name);
+  if (output == prepared.model.outputs.end()) return "";
+  Page page(Page::Form::kHtml);
+  add_questions(questions_to_ask(prepared, output - prepared.model.outputs.begin(), engine, observer), output->unit,
+                page);
+  const OutputResult& about = result.outputs[name];
+  return page.str().empty()
+             ? ""
+             : "<section><h2>What to ask the lab</h2>" +
+                   element("p", "aside", "For " + in_sentence(about.label.empty() ? name : about.label) + ".") +
+                   page.str() + "</section>";
+}
+
+std::string reproduction_html(const Result& result) {
+  std::string command = "giveortake run scenario.toml";
+  for (const auto& [option, value] : settings_of(result))
+    command += fmt::format(" --{} {}", replaced(option, "_", "-"), value.text);
+  if (!result.drawn.empty()) command += " --draws RESULT.h5";
+  return fmt::format("<section><h2>How to reproduce it</h2><p>Save {}, and run:</p><pre>{}</pre>{}</section>",
+                     save_link("the scenario", "scenario.toml", "text/plain", result.scenario), html_text(command),
+                     element("p", "aside", render_methods(result)));
+}
+
+}  // namespace
+
+std::string_view page_asset(std::string_view name) {
+  const std::span<const BundledFile> files = asset_files();
+  const auto found = std::ranges::find(files, name, &BundledFile::name);
+  return found == files.end() ? "" : found->text;
+}
+
+std::string chart_html(const Chart& shown, const Chart& to_save, const std::string& name) {
+  if (shown.svg.empty()) return "";
+  return fmt::format(R"(<figure><figcaption>{}</figcaption>{}<p class="save">{}</p></figure>)",
+                     html_text(shown.title), shown.svg,
+                     to_save.svg.empty() ? ""
+                                         : save_link("SVG", name + ".svg", "image/svg+xml", to_save.svg) +
+                                               save_link("CSV", name + ".csv", "text/csv", to_save.csv));
+}
+
+std::string figures_html(const Result& result, bool draft) {
+  const std::string ending = result.outputs[result.leading_output()].unit + ".";
+  std::string html = element("h1", "title", result.title) +
+                     element("p", "sentence", replaced(result.sentence, " " + ending, "\u00A0" + ending)) +
+                     element("p", "what-if", describe_what_if(result));
+  for (const std::string& warning : result.warnings)
+    html += draft ? "" : element("p", "warning", "Warning: " + warning + ".");
+  if (result.comparison) {
+    Page page(Page::Form::kHtml);
+    add_comparison(result, page);
+    html += "<section><h2>Side by side</h2>" + page.str() + "</section>";
+  }
+  return html + scopes_html(result, draft) + assumptions_html(result);
+}
+
+std::string report_page(const Result& result, Engine& engine, const Observer& observer) {
+  return fmt::format(R"(<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<link rel="icon" href="data:,">
+<title>{}</title>
+<style>{}</style>
+<main>{}{}{}</main>
+<script>{}</script>
+</html>
+)",
+                     html_text(result.title), page_asset("page.css"), figures_html(result),
+                     questions_html(result, engine, observer), reproduction_html(result), page_asset("page.js"));
+}
+
+}  // namespace giveortake

@@ -1,0 +1,196 @@
+#include "host/views/text/run_screen.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/text.hpp"
+#include "host/views/text/indices.hpp"
+#include "host/views/wording/format.hpp"
+#include "host/views/wording/sentence.hpp"
+#include "scenarios/language/value.hpp"
+
+namespace giveortake {
+namespace {
+
+constexpr std::size_t kBars = 12;
+constexpr std::size_t kMostAssumptions = 24;
+
+std::string bars(const Histogram& histogram) {
+  constexpr std::array kBlocks{" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+  std::array<double, kBars> heights{};
+  const std::size_t size = histogram.counts.size();
+  for (std::size_t bin = 0; bin < size; ++bin) {
+    // The two outer bins go with their neighbours.
+    heights[std::min((std::max<std::size_t>(bin, 1) - 1) * kBars / (Histogram::kBins - 2), kBars - 1)] +=
+        static_cast<double>(histogram.counts[bin]);
+  }
+  const double tallest = std::max(std::ranges::max(heights), 1.0);
+  std::string text;
+  for (const double height : heights) text += kBlocks[static_cast<std::size_t>(std::ceil(8 * height / tallest))];
+  return histogram.scale == "log" ? text + " (log)" : text;
+}
+
+void add_output(const Result& result, const std::string& name, const OutputResult& output, Table& table) {
+  const std::string& label = output.label.empty() ? name : output.label;
+  const double median = output.quantiles["0.5"];
+  const Amounts amounts(output.unit, median);
+  const std::string published = std::isnan(output.as_published) ? "" : amounts.exact(output.as_published);
+  const auto note = [&](const std::string& text) {
+    if (!text.empty()) table.add_lines(wrapped(text, "      ", "      "));
+  };
+  if (std::isnan(median)) {
+    table.add_row({label, published, "none"});
+    note("No sample is finite.");
+    return;
+  }
+  if (output.constant) {
+    table.add_row(
+        {label, published, amounts.exact(median), output.invalid == 0 ? "in every sample" : "where finite"});
+  } else {
+    const int digits = Amounts::digits_for(output.interval.low, output.interval.high);
+    table.add_row({label, published, amounts(median, digits),
+                   amounts.range(output.interval.low, output.interval.high, digits), bars(output.histogram)});
+  }
+  if (output.headline) note(where_headline_falls(result, output));
+  if (output.invalid > 0)
+    note(percentage(static_cast<double>(output.invalid) / static_cast<double>(result.samples)) +
+         " of the samples are not finite and are left out.");
+  note(render_drivers(output));
+}
+
+std::string render_outputs(const Result& result) {
+  Table table("lrrll");
+  const bool any_published =
+      std::ranges::any_of(result.outputs, [](const auto& entry) { return !std::isnan(entry.second.as_published); });
+  table.add_row(
+      {"", any_published ? "published" : "", "median", fmt::format("{:g}% interval", 100 * result.interval)});
+  const std::vector<std::string> scopes = result.scopes_in_order();
+  for (const std::string& name : scopes) {
+    const ScopeResult scope = result.scopes.find(name) != nullptr ? result.scopes[name] : ScopeResult{};
+    std::string heading =
+        !scope.title.empty() ? scope.title : (name.empty() && scopes.size() > 1 ? "Other figures" : name);
+    if (name != scopes.front()) table.add_lines("\n");
+    if (!heading.empty()) table.add_lines(wrapped(heading));
+    if (!scope.leaves_out.empty()) table.add_lines(wrapped("(leaves out " + scope.leaves_out + ")"));
+    for (const auto& [output_name, output] : result.outputs) {
+      if (output.scope == name) add_output(result, output_name, output, table);
+    }
+    if (!scope.note.empty()) table.add_lines(wrapped(scope.note, "  ", "  "));
+  }
+  return table.str();
+}
+
+std::string assumed_value(const Result& result, const std::string& name, const InputResult& input) {
+  constexpr std::size_t kLongest = 44;
+  const Amounts amounts(input.unit, input.median);
+  if (!input.uncertain) return amounts.exact(input.median);
+  const std::string& text = input.value.value_or("");
+  if (text.size() > kLongest || std::ranges::count(result.drawn, name) > 0) {
+    return amounts.range(input.interval.low, input.interval.high,
+                         Amounts::digits_for(input.interval.low, input.interval.high)) +
+           fmt::format(" ({:g}% of draws)", 100 * result.interval);
+  }
+  return stated_value(input);
+}
+
+std::string render_assumptions(const Result& result) {
+  Table table("lllll");
+  std::size_t count = 0;
+  bool any_range = false;
+  bool any_reported = false;
+  for (const auto& [name, input] : result.inputs) {
+    if (!input.used || ++count > kMostAssumptions) continue;
+    const bool changed = std::ranges::count(result.changed, name) > 0;
+    table.add_row(
+        {name, assumed_value(result, name, input), changed ? "changed" : input.basis, input.date, input.label});
+    any_reported = any_reported || input.basis == "reported";
+    any_range = any_range || (input.uncertain && input.value.value_or("").find(" to ") != std::string::npos);
+  }
+  if (count == 0) return "";
+  if (count > kMostAssumptions)
+    table.add_lines(fmt::format("  and {} more; --json lists them all\n", count - kMostAssumptions));
+  std::vector<std::string> ranks;
+  for (const auto& [pair, rank] : result.correlations) {
+    if (ranks.size() < kMostAssumptions)
+      ranks.push_back(fmt::format("{} {:+g}", replaced(pair, ",", " with "), rank));
+  }
+  if (result.correlations.size() > ranks.size())
+    ranks.push_back(fmt::format("{} more", result.correlations.size() - ranks.size()));
+  if (!ranks.empty()) table.add_lines(wrapped("Rank correlations: " + listed(ranks, "; "), "  ", "    "));
+  std::vector<std::string> notes;
+  if (any_range) notes.emplace_back("\"A to B\" is a 90% range");
+  if (any_reported) notes.emplace_back("what is reported is taken on trust");
+  return fmt::format("\nAssumptions{}\n{}", notes.empty() ? "" : " (" + listed(notes, "; ") + ")", table.str());
+}
+
+std::string render_footer(const Result& result) {
+  double worst = 0;
+  for (const auto& [name, output] : result.outputs) {
+    const double error =
+        std::max({output.interval_errors.low, output.interval_errors.high, output.quantile_errors["0.5"]});
+    if (!output.constant && output.interval.high > output.interval.low)
+      worst = std::max(worst, error / (output.interval.high - output.interval.low));
+  }
+  std::string text = fmt::format(
+      "{} {}{}, seed {}, {}.", grouped(result.samples), result.sampler == "sobol" ? "Sobol points" : "samples",
+      result.precision == "single" ? " in single precision" : "", result.seed, result.processor);
+  if (result.tolerance) {
+    text += fmt::format(result.tolerance->reached ? fmt::runtime(" The tolerance of {:g}% was reached.")
+                                                  : fmt::runtime(" The cap was hit before the tolerance of {:g}%."),
+                        100 * result.tolerance->target);
+  }
+  if (worst > 0)
+    text += fmt::format(" The ranges come from the assumptions; Monte Carlo error is at most {}% of a range.",
+                        rounded(100 * worst, 1));
+  return wrapped(text);
+}
+
+}  // namespace
+
+std::string where_headline_falls(const Result& result, const OutputResult& output) {
+  const Amounts amounts(output.unit, output.quantiles["0.5"]);
+  const Headline& headline = *output.headline;
+  const std::string subject =
+      (headline.by.empty() ? "The headline " : headline.by + "'s ") + amounts.exact(headline.value);
+  if (output.constant) {
+    const double ratio = headline.value / output.mean;
+    if (headline.value == output.mean || std::abs(ratio - 1) < 0.005) return subject + " matches this.";
+    return fmt::format("{} is {} this.", subject, headline.value < output.mean ? "below" : "above");
+  }
+  return fmt::format("{} is higher than {}.", subject,
+                     share_of_samples(headline.share_below, result.samples - output.invalid));
+}
+
+std::string stated_value(const InputResult& input) {
+  const std::string& text = input.value.value_or("");
+  const bool needs_unit =
+      !input.unit.empty() && !text.starts_with(kDrawnFrom) && Value(text).leans_on(Unit::parse(input.unit));
+  return needs_unit ? text + " " + input.unit : text;
+}
+
+std::string describe_what_if(const std::vector<std::string>& changed) {
+  return changed.empty() ? "" : "A what-if: " + listed(changed) + " changed.";
+}
+
+std::string describe_what_if(const Result& result) {
+  // A layer also brings values that nothing here uses, and steps that are not shown.
+  std::vector<std::string> shown = result.changed;
+  std::erase_if(shown, [&](const std::string& name) {
+    const InputResult* input = result.inputs.find(name);
+    return input != nullptr ? !input->used : result.outputs.find(name) == nullptr;
+  });
+  return describe_what_if(shown.empty() ? result.changed : shown);
+}
+
+std::string render_result(const Result& result) {
+  std::string text = wrapped(result.title);
+  if (!result.changed.empty()) text += wrapped(describe_what_if(result));
+  if (!result.sentence.empty()) text += wrapped(result.sentence, "  ", "  ") + "\n";
+  return text + render_outputs(result) + render_assumptions(result) + "\n" + render_footer(result) +
+         render_indices(result);
+}
+
+}  // namespace giveortake

@@ -1,0 +1,141 @@
+#include "host/views/wording/sentence.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
+#include "host/views/wording/format.hpp"
+
+namespace giveortake {
+namespace {
+
+const char* footing(bool constant) {
+  return constant ? " It follows from stated assumptions."
+                  : " The range comes from stated assumptions, not from measurement.";
+}
+
+/// Two, unless the ends would then be the same.
+int prose_digits(Ends interval) {
+  return interval.high > interval.low && rounded(interval.low, 2) == rounded(interval.high, 2)
+             ? Amounts::digits_for(interval.low, interval.high)
+             : 2;
+}
+
+std::string subject(std::string title, const std::string& scope, const std::vector<std::string>& changed) {
+  if (title.starts_with("A ") || title.starts_with("An ")) title[0] = 'a';
+  std::vector<std::string> notes;
+  if (!scope.empty()) notes.push_back(in_sentence(scope));
+  if (!changed.empty()) notes.emplace_back("a what-if");
+  return notes.empty() ? title : title + " (" + listed(notes, "; ") + ")";
+}
+
+/// "Cost, as rent" becomes "cost (as rent)".
+std::string as_subject(const std::string& label) {
+  const std::size_t comma = label.find(", ");
+  return in_sentence(comma == std::string::npos ? label
+                                                : label.substr(0, comma) + " (" + label.substr(comma + 2) + ")");
+}
+
+std::string leaving_out(const std::string& what) { return what.empty() ? "" : " That leaves out " + what + "."; }
+
+std::string estimate(const Amounts& amounts, double median, Ends interval, bool constant, double level) {
+  const int digits = constant ? 2 : prose_digits(interval);
+  return "about " + amounts(median, digits) +
+         (constant ? ""
+                   : fmt::format(", with a {:g}% range of {}", 100 * level,
+                                 amounts.range(interval.low, interval.high, digits)));
+}
+
+std::string comparison_sentence(const Result& result) {
+  const Comparison& comparison = *result.comparison;
+  const auto reading = std::ranges::find(comparison.readings, comparison.shared,
+                                         [](const auto& entry) { return entry.second.shared; });
+  if (reading == comparison.readings.end()) return "";
+  const auto found = std::ranges::find_if(reading->second.ratios,
+                                          [](const auto& entry) { return !std::isnan(entry.second.median); });
+  if (found == reading->second.ratios.end()) return "";
+  const auto& [name, ratio] = *found;
+  const OutputResult& a = result.outputs["a." + name];
+  const std::string left_out = result.scope_of(a).leaves_out;
+  const std::string left_out_of_b = result.scope_of(result.outputs["b." + name]).leaves_out;
+  return fmt::format(
+      "In {}, the ratio of {} to {} is {}{}.{}{}{}", as_subject(a.label.empty() ? name : a.label),
+      subject(comparison.a, result.scope_of(a).title, result.changed), comparison.b,
+      estimate(Amounts("", ratio.median), ratio.median, ratio.interval, ratio.constant, result.interval),
+      comparison.shared.empty() ? (ratio.constant ? "" : ", if their assumptions are independent")
+                                : ", if they share " + listed(comparison.shared),
+      leaving_out(left_out),
+      left_out_of_b == left_out || left_out_of_b.empty() ? "" : " The second leaves out " + left_out_of_b + ".",
+      footing(ratio.constant));
+}
+
+std::string trust_in(const Check& check) {
+  std::vector<std::string> labels;
+  for (const std::string& name : check.on_trust) {
+    const std::string label = check.inputs[name].label.empty() ? name : in_sentence(check.inputs[name].label);
+    if (std::ranges::count(labels, label) == 0) labels.push_back(label);
+  }
+  return labels.empty() ? "" : " It takes the reported " + listed(labels) + " on trust.";
+}
+
+}  // namespace
+
+std::string in_sentence(std::string label) {
+  if (label.size() > 1 && lowercase(label.substr(1, 1)) == label.substr(1, 1) && !is_digit(label[1]))
+    label[0] = lowercase(label)[0];
+  return label;
+}
+
+std::string with_interval(const std::string& unit, double median, Ends interval) {
+  if (std::isnan(median)) return "undefined";
+  const Amounts amounts(unit, median);
+  if (interval.high - interval.low <= 1e-14 * std::abs(median)) return amounts.exact(median);
+  const int digits = Amounts::digits_for(interval.low, interval.high);
+  return amounts(median, digits) + " (" + amounts.range(interval.low, interval.high, digits) + ")";
+}
+
+std::string share_of_samples(double share, std::uint64_t samples) {
+  const double rarer = std::min(share, 1 - share);
+  if (rarer >= 0.001) return percentage(share) + " of the samples";
+  if (share > 0.5 && rarer * static_cast<double>(samples) < 1) return "all " + grouped(samples) + " samples";
+  const std::string few = rarer * static_cast<double>(samples) < 1 ? "fewer than 1 in " + grouped(samples)
+                                                                   : "about 1 in " + rounded(1 / rarer, 2);
+  return (share > 0.5 ? "all but " : "") + few + " samples";
+}
+
+std::string sentence_for(const Result& result) {
+  if (result.comparison) return comparison_sentence(result);
+  const std::string name = result.leading_output();
+  const OutputResult& output = result.outputs[name];
+  const double median = output.quantiles["0.5"];
+  if (std::isnan(median)) return "";
+  const ScopeResult scope = result.scope_of(output);
+  return fmt::format(
+      "For {}, {} comes to {}.{}{}", subject(result.title, scope.title, result.changed),
+      as_subject(output.label.empty() ? name : output.label),
+      estimate(Amounts(output.unit, median), median, output.interval, output.constant, result.interval),
+      leaving_out(scope.leaves_out), footing(output.constant));
+}
+
+std::string sentence_for(const Check& check) {
+  const Amounts amounts(check.unit, check.median);
+  const std::string claim = amounts(check.claim, check.constant ? 2 : prose_digits(check.interval));
+  const std::string start = "For " + subject(check.title, check.scope, check.changed) + ", ";
+  const std::string label = as_subject(check.label);
+  std::string finding;
+  if (check.verdict == verdicts::kConsistent && !check.constant) {
+    finding = fmt::format("a figure of {} for {} cannot be ruled out, but nor can anything from {}", claim, label,
+                          amounts.range(check.interval.low, check.interval.high, prose_digits(check.interval)));
+  } else {
+    const std::string words = check.verdict == verdicts::kConsistent
+                                  ? "matches the arithmetic"
+                                  : (check.verdict == verdicts::kOutOfReach ? "is " : "looks ") + check.verdict;
+    finding = fmt::format("a figure of {} for {} {}: the estimate is {}", claim, label, words,
+                          estimate(amounts, check.median, check.interval, check.constant, check.level));
+  }
+  return start + finding + "." + leaving_out(check.leaves_out) + trust_in(check) + footing(check.constant);
+}
+
+}  // namespace giveortake

@@ -1,0 +1,78 @@
+#include "scenarios/layers/catalogue.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "scenarios/layers/layers.hpp"
+#include "scenarios/layers/toml.hpp"
+
+namespace giveortake {
+namespace {
+
+/// Dots stay, so that 3.1 is not 31.
+std::string bare(std::string_view text) {
+  std::string letters = lowercase(text);
+  std::erase_if(letters, [](char c) { return c == ' ' || c == '-' || c == '_'; });
+  return letters;
+}
+
+/// In step with bundled_files().
+const std::vector<CatalogueEntry>& entries() {
+  static const std::vector<CatalogueEntry> all = [] {
+    std::vector<CatalogueEntry> found;
+    for (const BundledFile& file : bundled_files()) {
+      Scenario scenario = read_toml(file.text, std::string(file.name));
+      found.push_back({std::string(file.name), std::move(scenario.title), std::move(scenario.developer),
+                       std::move(scenario.aliases)});
+    }
+    return found;
+  }();
+  return all;
+}
+
+void add_values(CatalogueEntry& entry) {
+  using Key = Quantity::Key;
+  const Document document = Resolver(Resolver::Reach::kCatalogue).scenario(entry.name);
+  const Scenario resolved = resolve(document);  // for units, which a layer below may declare
+  for (Quantity& quantity : read_toml(document.text, entry.name).quantities) {
+    const auto add = [&](const Quantity& form) {
+      entry.values.push_back({quantity.name, form.text(Key::kValue), resolved.find(quantity.name)->text(Key::kUnit),
+                              form.text(Key::kBasis), form.text(Key::kDate), form.text(Key::kSource),
+                              form.text(Key::kAbout)});
+    };
+    if (quantity.find(Key::kValue) != nullptr) add(quantity);
+    for (const auto& [year, fields] : quantity.dated) {
+      add({.fields = fields});
+      if (std::ranges::count(entry.years, year) == 0) entry.years.push_back(year);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<CatalogueEntry> search_catalogue(std::string_view word) {
+  const auto mentions = [wanted = bare(word.substr(0, word.find('@')))](const std::string& text) {
+    return bare(text).find(wanted) != std::string::npos;
+  };
+  std::vector<CatalogueEntry> found = entries();
+  std::erase_if(found, [&](const CatalogueEntry& entry) {
+    return !mentions(entry.name) && !mentions(entry.title) && !mentions(entry.developer) &&
+           std::ranges::none_of(entry.aliases, mentions);
+  });
+  for (CatalogueEntry& entry : found) add_values(entry);
+  return found;
+}
+
+const BundledFile* find_bundled(std::string_view name) {
+  const auto matches = [wanted = bare(name)](std::string_view text) { return bare(text) == wanted; };
+  const std::span<const BundledFile> files = bundled_files();
+  // Names first, since aliases mean parsing every file.
+  if (const auto named = std::ranges::find_if(files, matches, &BundledFile::name); named != files.end())
+    return &*named;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (std::ranges::any_of(entries()[i].aliases, matches)) return &files[i];
+  }
+  return nullptr;
+}
+
+}  // namespace giveortake

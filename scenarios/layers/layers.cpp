@@ -1,0 +1,366 @@
+#include "scenarios/layers/layers.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "base/text.hpp"
+#include "scenarios/layers/parts.hpp"
+#include "scenarios/layers/toml.hpp"
+#include "scenarios/model/formulas.hpp"
+#include "scenarios/tables/table.hpp"
+
+namespace giveortake {
+namespace {
+
+using Key = Quantity::Key;
+
+/// The keys that stand or fall with a value or a formula.
+constexpr Key kDefinition[] = {Key::kValue, Key::kFormula, Key::kBasis, Key::kSource, Key::kDate, Key::kAbout};
+
+bool is_defined(const Quantity& quantity) {
+  return quantity.find(Key::kValue) != nullptr || quantity.find(Key::kFormula) != nullptr;
+}
+
+/// Adds each of `later`, or calls `merge(earlier, it)` if there is one of its name.
+template <class Item, class Name, class Merge>
+void lay_items(std::vector<Item>& items, const std::vector<Item>& later, Name Item::*name, Merge merge) {
+  if (later.empty()) return;
+  std::map<Name, std::size_t> index;
+  for (std::size_t i = 0; i < items.size(); ++i) index.emplace(items[i].*name, i);
+  for (const Item& item : later) {
+    const auto [entry, is_new] = index.try_emplace(item.*name, items.size());
+    is_new ? items.push_back(item) : merge(items[entry->second], item);
+  }
+}
+
+constexpr auto kReplace = [](auto& earlier, const auto& later) { earlier = later; };
+
+void merge_scope(Scope& earlier, const Scope& later) {
+  for (const auto field : {&Scope::title, &Scope::leaves_out, &Scope::note}) {
+    if (!(later.*field).empty()) earlier.*field = later.*field;
+  }
+}
+
+Value parsed(const Quantity& quantity, const Written& written) {
+  return blaming(written.place, quantity.subject(), [&] { return Value(written.text); });
+}
+
+/// Numbers keep the unit of the layer that wrote them, so a new unit makes the old one explicit.
+void pin_unit(Quantity& quantity) {
+  const std::string old = quantity.text(Key::kUnit);
+  const Unit unit = declared_unit(quantity);
+  for (const Key key : {Key::kValue, Key::kLow, Key::kHigh, Key::kPublished, Key::kHeadline}) {
+    const auto field = quantity.fields.find(key);
+    if (field == quantity.fields.end() || !parsed(quantity, field->second).leans_on(unit)) continue;
+    field->second.text += " [" + (old.empty() ? "1" : old) + "]";
+  }
+}
+
+/// What a scenario and all its parts have read between them.
+struct Budget {
+  const Resolver& resolver;
+  std::vector<std::string> open;
+  std::size_t files = 0;
+  std::size_t bytes = 0;
+};
+
+class LayerStack {
+ public:
+  explicit LayerStack(Budget& budget, std::size_t depth = 0) : budget_(budget), depth_(depth) {}
+
+  Scenario flatten(const Document& document, const Changes& changes, bool named_by_catalogue = false) {
+    as_of_ = changes.as_of;
+    result_.origin = document.origin;
+    result_.aliases = lay_file(document, named_by_catalogue);
+    if (result_.title.empty()) result_.title = std::filesystem::path(document.origin).stem().string();
+
+    what_if_ = true;
+    for (const std::string& name : changes.with) {
+      const Document layer = blaming({"--with " + name}, "", [&] { return budget_.resolver.scenario(name); });
+      if (laid_.contains(identity(layer))) {
+        result_.warnings.push_back(fmt::format("--with {} changes nothing: it is already one of the layers", name));
+      }
+      lay_file(layer);
+    }
+    for (const std::string& assignment : changes.set) set(assignment);
+    for (const auto& [name, warning] : dated_) {
+      if (!warning.empty()) result_.warnings.push_back(warning);
+    }
+    share_inputs(result_);
+    if (as_of_ && depth_ == 0 && !has_parts_ && dated_.empty())
+      result_.warnings.emplace_back(
+          "--as-of changes nothing: no value here is taken by year; name a chip, as in --with gpu/h100");
+    return std::move(result_);
+  }
+
+  Scenario join(const Scenario& a, const Scenario& b, const std::vector<std::string>& assignments) {
+    result_ = {.origin = "compare", .title = a.title + " against " + b.title, .run = a.run};
+    lay_part(as_part(a, "a"));
+    lay_part(as_part(b, "b"));
+    what_if_ = true;
+    for (const std::string& assignment : assignments) set(assignment);
+    return std::move(result_);
+  }
+
+ private:
+  static std::string identity(const Document& document) {
+    return (document.path.empty() ? document.origin : document.path) +
+           (document.year ? fmt::format("@{}", *document.year) : "");
+  }
+
+  /// Depth first, and each file once. Returns the file's own aliases.
+  std::vector<std::string> lay_file(const Document& document, bool named_by_catalogue = false) {
+    if (std::ranges::count(budget_.open, identity(document)) > 0) {
+      throw InputError(
+          quoted_text(document.origin) + " extends itself or is a part of itself, directly or through other files",
+          "remove one link from the loop");
+    }
+    const bool is_new = laid_.insert(identity(document)).second;
+    // A file costs a reading each time that it is named. A stored scenario is no file, and may carry a long table.
+    if (!document.path.empty()) budget_.bytes += document.text.size();
+    if (laid_.size() > limits::kLayers || ++budget_.files > limits::kLayersWithParts ||
+        budget_.bytes > limits::kScenarioBytes) {
+      throw InputError(fmt::format("the layers exceed the limit of {} files ({} with all parts) or {} MiB",
+                                   limits::kLayers, limits::kLayersWithParts, limits::kScenarioBytes >> 20),
+                       "join or shorten them");
+    }
+    if (!is_new) return {};
+    if (!document.path.empty()) result_.files_read.push_back(document.path);
+
+    Scenario layer = read_toml(document.text, document.origin);
+    budget_.open.push_back(identity(document));
+    for (const Written& base : layer.extends) {
+      blaming(base.place, "", [&] { lay_file(budget_.resolver.scenario(base.text, &document), document.bundled); });
+    }
+    for (const auto& part : layer.parts) {
+      blaming(part.second.place, "", [&] { read_part(part.first, part.second.text, document); });
+    }
+    budget_.open.pop_back();
+    lay_items(result_.shared, layer.shared, &Written::text, kReplace);
+
+    if (!what_if_ && !layer.title.empty()) result_.title = layer.title;
+    if (document.year &&
+        std::ranges::all_of(layer.quantities, [](const Quantity& quantity) { return quantity.dated.empty(); })) {
+      throw InputError(quoted_text(document.origin) + " has no values by year",
+                       fmt::format("leave out '@{}'; to date a run's chip, use --as-of", *document.year));
+    }
+    for (const Quantity& quantity : layer.quantities) {
+      for (const std::string& name : targets_of(quantity)) lay_as(name, quantity, document, named_by_catalogue);
+    }
+    lay_items(result_.scopes, layer.scopes, &Scope::name, merge_scope);
+    lay_items(result_.correlations, layer.correlations, &Correlation::between, kReplace);
+    for (const Correlation& correlation : layer.correlations) {
+      for (const std::string& name : correlation.between) note_change(name);
+    }
+    lay_items(result_.groups, layer.groups, &Group::name, kReplace);
+    for (const auto& [option, value] : layer.run) result_.run[option] = value;
+    return std::move(layer.aliases);
+  }
+
+  void read_part(const std::string& name, const std::string& file, const Document& from) {
+    if (depth_ == limits::kPartsDeep)
+      throw InputError(fmt::format("parts are nested more than {} deep", limits::kPartsDeep),
+                       "flatten some of them");
+    Scenario part = as_part(LayerStack(budget_, depth_ + 1)
+                                .flatten(budget_.resolver.scenario(file, &from), {.as_of = as_of_}, from.bundled),
+                            name);
+    for (Quantity& quantity : part.quantities) {
+      if (quantity.is_output) quantity.fields[Key::kReport] = {"false", quantity.place};
+    }
+    lay_part(std::move(part));
+  }
+
+  void lay_part(Scenario part) {
+    has_parts_ = true;
+    for (Quantity& quantity : part.quantities) {
+      if (!index_.emplace(quantity.name, result_.quantities.size()).second) {
+        throw InputError(quoted_text(quantity.name) + " is already defined", "give each part a name of its own");
+      }
+      result_.quantities.push_back(std::move(quantity));
+    }
+    if (index_.size() > limits::kInputs + limits::kFormulas) {
+      throw InputError(fmt::format("the parts have more than {} inputs and outputs between them",
+                                   limits::kInputs + limits::kFormulas),
+                       "use fewer parts");
+    }
+    const auto append = [&](auto list) { std::ranges::move(part.*list, std::back_inserter(result_.*list)); };
+    append(&Scenario::scopes);
+    append(&Scenario::correlations);
+    append(&Scenario::groups);
+    append(&Scenario::changed);
+    append(&Scenario::files_read);
+    for (std::string& warning : part.warnings) {
+      if (std::ranges::count(result_.warnings, warning) == 0) result_.warnings.push_back(std::move(warning));
+    }
+  }
+
+  /// An input that is shared, or that comes from --with, goes to each part that has one of its name.
+  [[nodiscard]] std::vector<std::string> targets_of(const Quantity& quantity) const {
+    const bool reaches_parts = has_parts_ && !quantity.is_output &&
+                               (what_if_ || std::ranges::count(result_.shared, quantity.name, &Written::text) > 0);
+    const std::vector<std::string> names =
+        reaches_parts ? names_meant(result_, quantity.name) : std::vector<std::string>();
+    return names.empty() ? std::vector{quantity.name} : names;
+  }
+
+  void lay_as(const std::string& name, Quantity quantity, const Document& document, bool named_by_catalogue) {
+    quantity.name = name;
+    if (quantity.text(Key::kFallback) == "true" && !give_way(quantity)) return;
+    quantity.fields.erase(Key::kFallback);
+    if (quantity.dated.empty()) return lay_quantity(std::move(quantity), &document);
+    lay_dated(std::move(quantity), document, named_by_catalogue);
+  }
+
+  /// A fallback leaves an earlier definition standing, and only adds what that lacks. False if it has nothing to
+  /// add.
+  bool give_way(Quantity& fallback) const {
+    const auto entry = index_.find(fallback.name);
+    if (entry == index_.end() || !is_defined(result_.quantities[entry->second])) return true;
+    const Quantity& earlier = result_.quantities[entry->second];
+    std::erase_if(fallback.fields, [&](const auto& field) {
+      return earlier.find(field.first) != nullptr || std::ranges::count(kDefinition, field.first) > 0;
+    });
+    fallback.dated.clear();
+    return earlier.is_output == fallback.is_output;
+  }
+
+  /// A year that the user wrote stands; one that the catalogue chose gives way to --as-of.
+  void lay_dated(Quantity quantity, const Document& document, bool named_by_catalogue) {
+    const auto nearest = [&](std::optional<int> year) {
+      const auto distance = [&](const auto& form) { return std::abs(form.first - year.value_or(9999)); };
+      return std::ranges::min_element(quantity.dated, {}, distance)->first;
+    };
+    const std::optional<int> wanted = as_of_ && (named_by_catalogue || !document.year) ? as_of_ : document.year;
+    const int year = nearest(wanted);
+    const std::string name = quantity.name;
+    if (year != nearest(document.year)) note_change(name, true);
+    for (const auto& [key, written] : quantity.dated[year]) quantity.fields[key] = written;
+    lay_quantity(std::move(quantity), &document);
+    constexpr int kNearYears = 1;
+    dated_[name] =
+        wanted && std::abs(*wanted - year) > kNearYears
+            ? fmt::format("{} has no '{}' near {}, so that of {} is used", document.origin, name, *wanted, year)
+            : "";
+  }
+
+  void note_change(const std::string& name, bool always = false) {
+    if ((what_if_ || always) && is_name(name) && std::ranges::count(result_.changed, name) == 0)
+      result_.changed.push_back(name);
+  }
+
+  /// Drops what described the old value or formula, or belongs only to the other kind of quantity.
+  void forget_definition(Quantity& old, const Quantity& update) {
+    if (old.is_output && !update.is_output && old.find(Key::kUnit) == nullptr &&
+        old.find(Key::kFormula) != nullptr) {
+      if (std::string unit = formula_unit(result_, old.name); !unit.empty())
+        old.fields[Key::kUnit] = {std::move(unit), old.place};
+    }
+    for (const Key key : kDefinition) old.fields.erase(key);
+    dated_.erase(old.name);
+    old.data.clear();
+    if (old.is_output != update.is_output) {
+      for (const KeySpelling& spelling : key_spellings()) {
+        if (spelling.for_inputs != spelling.for_outputs) old.fields.erase(spelling.key);
+      }
+      old.fields.erase(Key::kOptional);
+      old.fields.erase(Key::kLow);
+      old.fields.erase(Key::kHigh);
+    }
+    old.is_output = update.is_output;
+    old.place = update.place;
+  }
+
+  void lay_quantity(Quantity update, const Document* document) {
+    const auto [entry, is_new] = index_.try_emplace(update.name, result_.quantities.size());
+    if (is_new) result_.quantities.push_back({update.name, update.place, update.is_output});
+    Quantity& quantity = result_.quantities[entry->second];
+    const bool was_defined = is_defined(quantity);
+    const Written* definition = update.find(update.is_output ? Key::kFormula : Key::kValue);
+    const std::optional<Value> value =
+        definition != nullptr && !update.is_output ? std::optional(parsed(update, *definition)) : std::nullopt;
+
+    if (definition != nullptr || update.is_output != quantity.is_output) {
+      // A first value keeps the notes that were written for it in advance.
+      if (was_defined || update.is_output != quantity.is_output) forget_definition(quantity, update);
+      note_change(update.name);
+    }
+    if (update.is_output || (value && value->is_constant())) {
+      std::erase_if(result_.correlations,
+                    [&](const Correlation& pair) { return std::ranges::count(pair.between, update.name) > 0; });
+    }
+    if (what_if_ && quantity.find(Key::kPublished) != nullptr) update.fields.erase(Key::kPublished);
+    if (update.find(Key::kUnit) != nullptr && update.text(Key::kUnit) != quantity.text(Key::kUnit))
+      pin_unit(quantity);
+    if (update.find(Key::kLow) != nullptr) note_change(update.name);
+    for (auto& [key, written] : update.fields) quantity.fields[key] = std::move(written);
+    if (!value) return;
+
+    const Place& place = quantity.find(Key::kValue)->place;
+    const std::optional<std::string>& unit = value->written_unit();
+    // "37 B" is more likely billions than bytes, so it is left to be refused.
+    if (!was_defined && quantity.find(Key::kUnit) == nullptr && unit && unit != "B" && unit != "K")
+      quantity.fields[Key::kUnit] = {*unit, place};
+    quantity.data = std::move(update.data);
+    blaming(place, quantity.subject(), [&] { read_data(quantity, *value, document); });
+  }
+
+  void read_data(Quantity& quantity, const Value& value, const Document* document) {
+    for (const DataReference& reference : value.data_references()) {
+      if (quantity.data.contains(reference.key())) continue;
+      const Document table = budget_.resolver.table(reference.file, document);
+      result_.files_read.push_back(table.path);
+      const Unit unit = value.written_unit() ? Unit::parse(*value.written_unit()) : declared_unit(quantity);
+      quantity.data[reference.key()] =
+          std::make_shared<std::vector<double>>(read_column(table, reference.column, unit, result_.warnings));
+    }
+  }
+
+  void set(const std::string& assignment) {
+    const Place place{"--set " + assignment};
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string::npos)
+      throw InputError("there is no '='", "write NAME=VALUE, in quotes if it has spaces: --set 'price=1.5 to 4'",
+                       place);
+    const std::string name(trimmed(std::string_view(assignment).substr(0, equals)));
+    const std::vector<std::string> targets = names_meant(result_, name);
+    if (targets.empty()) {
+      std::vector<std::string> names = result_.names();
+      for (const Quantity& quantity : result_.quantities) {
+        if (has_parts_) names.push_back(quantity.name.substr(quantity.name.rfind('.') + 1));
+      }
+      throw InputError("there is no input or output " + quoted_text(name), suggestion(name, names), place);
+    }
+    const std::string text(trimmed(std::string_view(assignment).substr(equals + 1)));
+    for (const std::string& target : targets)
+      lay_quantity({target, place, false, {{Key::kValue, {text, place}}}}, nullptr);
+    result_.assigned[name] = place;
+  }
+
+  Budget& budget_;
+  std::size_t depth_;  // of this part, within others
+  bool has_parts_ = false;
+  Scenario result_;
+  std::map<std::string, std::size_t> index_;  // into the quantities
+  std::set<std::string> laid_;
+  bool what_if_ = false;
+  std::optional<int> as_of_;
+  std::map<std::string, std::string> dated_;  // the inputs whose values were taken by year, each with any warning
+};
+
+}  // namespace
+
+Scenario resolve(const Document& document, const Changes& changes, const Resolver& resolver) {
+  Budget budget{resolver};
+  return LayerStack(budget).flatten(document, changes);
+}
+
+Scenario side_by_side(const Scenario& a, const Scenario& b, const std::vector<std::string>& set,
+                      const Resolver& resolver) {
+  Budget budget{resolver};
+  return LayerStack(budget).join(a, b, set);
+}
+
+}  // namespace giveortake

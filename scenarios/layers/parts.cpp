@@ -1,0 +1,140 @@
+#include "scenarios/layers/parts.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.hpp"
+
+namespace giveortake {
+namespace {
+
+using Key = Quantity::Key;
+
+std::string with_prefixed_names(const std::string& formula, const std::string& prefix) {
+  const std::string text = plain_typography(formula);
+  std::string result;
+  for (std::string_view rest = text; !rest.empty();) {
+    std::size_t length = 1;
+    if (starts_with_number(rest)) {
+      length = scan_number(rest, false).length;
+    } else if (rest[0] == '[') {
+      length = std::min(rest.find(']'), rest.size());
+    } else if (is_letter(rest[0])) {
+      length = std::ranges::find_if_not(rest, is_name_character) - rest.begin();
+      if (!named_constant(rest.substr(0, length)) && !trimmed(rest.substr(length)).starts_with('('))
+        result += prefix;
+    }
+    result += rest.substr(0, length);
+    rest.remove_prefix(length);
+  }
+  return result;
+}
+
+bool defined_alike(const Quantity& a, const Quantity& b) {
+  return a.data.empty() && b.data.empty() &&
+         std::ranges::all_of(
+             std::array{Key::kValue, Key::kUnit, Key::kLow, Key::kHigh, Key::kPublished, Key::kOptional},
+             [&](Key key) { return a.text(key) == b.text(key); });
+}
+
+/// Each part's own name for the input lives on as a step in its formulas.
+void merge(Scenario& scenario, const std::vector<std::size_t>& copies, const std::string& name) {
+  Quantity merged = scenario.quantities[copies[0]];
+  merged.name = name;
+  merged.fields.erase(Key::kSharedAs);
+  for (const std::size_t index : copies) {
+    Quantity& copy = scenario.quantities[index];
+    for (Correlation& correlation : scenario.correlations) {
+      std::ranges::replace(correlation.between, copy.name, name);
+      std::ranges::sort(correlation.between);
+    }
+    for (Group& group : scenario.groups) std::ranges::replace(group.members, copy.name, name);
+    if (std::erase(scenario.changed, copy.name) > 0 && std::ranges::count(scenario.changed, name) == 0)
+      scenario.changed.push_back(name);
+    copy = {
+        copy.name, copy.place, true, {{Key::kFormula, {name, copy.place}}, {Key::kReport, {"false", copy.place}}}};
+  }
+  scenario.quantities.push_back(std::move(merged));
+  // A pair with different ranks in two parts stays twice, to be refused.
+  std::set<std::pair<std::array<std::string, 2>, double>> seen;
+  std::erase_if(scenario.correlations, [&](const Correlation& pair) {
+    return pair.between[0] == pair.between[1] || !seen.emplace(pair.between, pair.rank).second;
+  });
+}
+
+}  // namespace
+
+Scenario as_part(Scenario scenario, const std::string& name) {
+  const std::string prefix = name + ".";
+  for (Quantity& quantity : scenario.quantities) {
+    for (auto& field : quantity.fields) {
+      Written& written = field.second;
+      if (field.first == Key::kFormula) {
+        written.text =
+            blaming(written.place, quantity.subject(), [&] { return with_prefixed_names(written.text, prefix); });
+      } else if (field.first == Key::kScope || field.first == Key::kCounterpart || field.first == Key::kSharedAs) {
+        written.text.insert(0, prefix);
+      }
+    }
+    quantity.name.insert(0, prefix);
+  }
+  const auto prefix_each = [&](auto& names) {
+    for (std::string& one : names) one.insert(0, prefix);
+  };
+  for (Scope& scope : scenario.scopes) scope.name.insert(0, prefix);
+  for (Correlation& correlation : scenario.correlations) prefix_each(correlation.between);
+  for (Group& group : scenario.groups) {
+    group.name.insert(0, prefix);
+    prefix_each(group.members);
+  }
+  prefix_each(scenario.changed);
+  return scenario;
+}
+
+std::vector<std::string> names_meant(const Scenario& scenario, const std::string& name) {
+  if (scenario.find(name) != nullptr) return {name};
+  std::set<std::string> prefixes;
+  for (const Quantity& quantity : scenario.quantities) {
+    if (quantity.name.ends_with("." + name))
+      prefixes.insert(quantity.name.substr(0, quantity.name.size() - name.size()));
+  }
+  // A part that has the name speaks for the parts within it, which sort just after it.
+  std::vector<std::string> names;
+  std::string outer;
+  for (const std::string& prefix : prefixes) {
+    if (!outer.empty() && prefix.starts_with(outer)) continue;
+    outer = prefix;
+    names.push_back(prefix + name);
+  }
+  return names;
+}
+
+void share_inputs(Scenario& scenario) {
+  for (const Written& shared : scenario.shared) {
+    if (scenario.find(shared.text) != nullptr) {
+      throw InputError(quoted_text(shared.text) + " is shared, but is also defined outside the parts",
+                       "only inputs of the parts can be shared", shared.place);
+    }
+    std::vector<std::size_t> copies;
+    std::set<std::string> known;
+    for (std::size_t i = 0; i < scenario.quantities.size(); ++i) {
+      const Quantity& quantity = scenario.quantities[i];
+      const std::size_t dot = quantity.drawn_as().find('.');
+      if (quantity.is_output || dot == std::string::npos) continue;
+      if (*known.insert(quantity.drawn_as().substr(dot + 1)).first == shared.text) copies.push_back(i);
+    }
+    if (copies.empty()) {
+      throw InputError("no part has an input " + quoted_text(shared.text) + " to share",
+                       suggestion(shared.text, std::vector(known.begin(), known.end())), shared.place);
+    }
+    for (const std::size_t i : copies) scenario.quantities[i].fields[Key::kSharedAs] = shared;
+    if (std::ranges::all_of(copies, [&](std::size_t i) {
+          return defined_alike(scenario.quantities[i], scenario.quantities[copies[0]]);
+        })) {
+      merge(scenario, copies, shared.text);
+    }
+  }
+  scenario.shared.clear();
+}
+
+}  // namespace giveortake

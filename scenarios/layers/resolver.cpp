@@ -1,0 +1,104 @@
+#include "scenarios/layers/resolver.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+#include "base/text.hpp"
+#include "scenarios/layers/catalogue.hpp"
+#include "scenarios/model/scenario.hpp"
+
+namespace giveortake {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kTableBytes = std::size_t{2048} << 20;
+
+fs::path beside(const std::string& name, const Document* from) {
+  return from == nullptr || from->path.empty() ? fs::path(name) : fs::path(from->origin).parent_path() / name;
+}
+
+bool is_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored) && !fs::is_directory(path, ignored);
+}
+
+Document read_file(const fs::path& path, std::size_t most_bytes) {
+  const std::string name = path.string();
+  const auto too_large = [&] {
+    return InputError(fmt::format("the file is larger than the limit of {} MiB", most_bytes >> 20),
+                      "split it, or thin it out", {name});
+  };
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(path, error);
+  if (!error && size > most_bytes) throw too_large();
+  std::ifstream file(path, std::ios::binary);
+  if (!file)
+    throw InputError(fmt::format("cannot read {}: {}", quoted_text(name), std::strerror(errno)),
+                     "check its permissions");
+  std::string bytes;
+  if (!error) bytes.reserve(size);
+  for (std::string piece(1 << 16, '\0'); file.read(piece.data(), std::ssize(piece)).gcount() > 0;) {
+    bytes.append(piece, 0, static_cast<std::size_t>(file.gcount()));
+    if (bytes.size() > most_bytes) throw too_large();  // a pipe has no size to ask for
+  }
+  if (file.bad()) throw InputError("the file could not be read to its end", "check the disk", {name});
+  if (bytes.starts_with("\x89HDF"))
+    throw InputError("this is an HDF5 file, not text", "to see a result, use 'giveortake show'", {name});
+  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
+    throw InputError("this is a spreadsheet workbook or an archive, not text", "save the sheet as CSV", {name});
+  }
+  const fs::path canonical = fs::canonical(path, error);
+  return {name, blaming({name}, "", [&] { return decoded(std::move(bytes)); }), error ? name : canonical.string()};
+}
+
+}  // namespace
+
+bool Resolver::may_read_disk(const Document* from) const {
+  return reach_ == Reach::kDisk && (from == nullptr || !from->bundled);
+}
+
+Document Resolver::scenario(const std::string& name, const Document* from) const {
+  if (reach_ == Reach::kNothing)
+    throw InputError("this scenario may not read " + quoted_text(name), "it has to stand on its own");
+  const fs::path path = beside(name, from);
+  if (may_read_disk(from) && is_file(path)) return read_file(path, limits::kScenarioBytes);
+  if (const BundledFile* file = find_bundled(name))
+    return {std::string(file->name), std::string(file->text), {}, true};
+
+  if (const std::size_t at = name.rfind('@'); at != std::string::npos && as_year(name.substr(at + 1))) {
+    Document dated = scenario(name.substr(0, at), from);
+    dated.year = as_year(name.substr(at + 1));
+    return dated;
+  }
+
+  std::vector<std::string> names;
+  for (const BundledFile& file : bundled_files()) {
+    names.emplace_back(file.name);
+    if (file.name.ends_with("/" + lowercase(name)))
+      throw InputError("there is no scenario " + quoted_text(name), "did you mean '" + names.back() + "'?");
+  }
+  if (may_read_disk(from) && is_file(path.string() + ".toml")) names = {name + ".toml"};
+  const std::string best = names.size() == 1 ? names[0] : closest(name, names);
+  throw InputError(
+      "there is no file or bundled scenario " + quoted_text(name.ends_with(".toml") ? path.string() : name),
+      best.empty() ? "check the path, or see 'giveortake list'; for a run that is not there, start from 'training' "
+                     "or 'estimate'"
+                   : "did you mean '" + best + "'?");
+}
+
+Document Resolver::table(const std::string& name, const Document* from) const {
+  if (!may_read_disk(from))
+    throw InputError("this scenario may not read " + quoted_text(name),
+                     "'giveortake print' writes one with its data inside");
+  const fs::path path = beside(name, from);
+  if (!is_file(path))
+    throw InputError("there is no file " + quoted_text(path.string()),
+                     "a path in a scenario starts from that scenario's folder");
+  return read_file(path, kTableBytes);
+}
+
+}  // namespace giveortake

@@ -1,0 +1,115 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "base/text.hpp"
+#include "scenarios/layers/toml.hpp"
+
+namespace giveortake {
+namespace {
+
+using Key = Quantity::Key;
+
+/// Control characters are escaped, those of the C1 range and of direction too, so that the text is safe on a
+/// terminal.
+std::string string_literal(std::string_view text) {
+  std::string literal = "\"";
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const auto byte = static_cast<unsigned char>(text[i]);
+    if (byte == 0xC2 && i + 1 < text.size() && static_cast<unsigned char>(text[i + 1]) < 0xA0) {
+      literal += fmt::format("\\u{:04X}", static_cast<unsigned char>(text[++i]));
+    } else if (const std::string_view three = text.substr(i, 3);
+               byte == 0xE2 && three.size() == 3 && printable(three) != three) {
+      literal += fmt::format("\\u{:04X}", 0x2000 | (three[1] & 0x3F) << 6 | (three[2] & 0x3F));
+      i += 2;
+    } else if (byte < 0x20 || byte == 0x7F) {
+      literal += byte == '\n' ? "\\n" : fmt::format("\\u{:04X}", byte);
+    } else {
+      if (byte == '"' || byte == '\\') literal += '\\';
+      literal += text[i];
+    }
+  }
+  return literal + "\"";
+}
+
+/// Bare only if TOML reads it as a number that the reader spells the same way.
+std::string number_or_string(const std::string& text) {
+  double value = 0;
+  std::from_chars(text.data(), text.data() + text.size(), value);
+  return fmt::format("{}", value) == text && text != "-0" ? text : string_literal(text);
+}
+
+std::string key_literal(const std::string& name) {
+  return is_name(name) && name.find('.') == std::string::npos ? name : string_literal(name);
+}
+
+std::string list_literal(std::span<const std::string> items) {
+  std::vector<std::string> literals(items.size());
+  std::ranges::transform(items, literals.begin(), string_literal);
+  return "[" + listed(literals, ", ") + "]";
+}
+
+std::string data_table(const Quantity& quantity) {
+  constexpr std::size_t kPerLine = 8;
+  std::string text = fmt::format("\n[inputs.{}.data]\n", key_literal(quantity.name));
+  for (const auto& [key, values] : quantity.data) {
+    text += string_literal(key) + " = '''";
+    for (std::size_t i = 0; i < values->size(); ++i)
+      text += fmt::format("{}{}", i % kPerLine == 0 ? '\n' : ' ', (*values)[i]);
+    text += "'''\n";
+  }
+  return text;
+}
+
+std::string quantity_table(const Quantity& quantity) {
+  std::string text =
+      fmt::format("\n[{}.{}]\n", quantity.is_output ? "outputs" : "inputs", key_literal(quantity.name));
+  for (const KeySpelling& spelling : key_spellings()) {
+    if (const Written* written = quantity.find(spelling.key)) {
+      std::string literal = written->text;
+      if (spelling.type == KeySpelling::Type::kText) literal = string_literal(literal);
+      if (spelling.type == KeySpelling::Type::kNumberOrText) literal = number_or_string(literal);
+      text += fmt::format("{} = {}\n", spelling.name, literal);
+    }
+    if (spelling.key == Key::kUnit && quantity.find(Key::kLow) != nullptr) {
+      text += fmt::format("bounds = [{}, {}]\n", number_or_string(quantity.text(Key::kLow)),
+                          number_or_string(quantity.text(Key::kHigh)));
+    }
+  }
+  return quantity.data.empty() ? text : text + data_table(quantity);
+}
+
+}  // namespace
+
+std::string write_toml(const Scenario& scenario) {
+  std::string text;
+  if (!scenario.changed.empty())
+    text += "# A what-if. Changed from the original: " + listed(scenario.changed) + ".\n";
+  text += "title = " + string_literal(scenario.title) + "\n";
+  if (!scenario.aliases.empty()) text += "aliases = " + list_literal(scenario.aliases) + "\n";
+  for (const bool outputs : {false, true}) {
+    for (const Quantity& quantity : scenario.quantities) {
+      if (quantity.is_output == outputs) text += quantity_table(quantity);
+    }
+  }
+  for (const Scope& scope : scenario.scopes) {
+    text += fmt::format("\n[scopes.{}]\n", key_literal(scope.name));
+    if (!scope.title.empty()) text += "title = " + string_literal(scope.title) + "\n";
+    if (!scope.leaves_out.empty()) text += "leaves_out = " + string_literal(scope.leaves_out) + "\n";
+    if (!scope.note.empty()) text += "note = " + string_literal(scope.note) + "\n";
+  }
+  for (const Correlation& correlation : scenario.correlations) {
+    text += fmt::format("\n[[correlations]]\nbetween = {}\nrank = {}\n", list_literal(correlation.between),
+                        correlation.rank);
+  }
+  if (!scenario.groups.empty()) text += "\n[groups]\n";
+  for (const Group& group : scenario.groups)
+    text += fmt::format("{} = {}\n", key_literal(group.name), list_literal(group.members));
+  if (!scenario.run.empty()) text += "\n[run]\n";
+  for (const auto& [option, value] : scenario.run)
+    text += fmt::format("{} = {}\n", option, number_or_string(value.text));
+  return text;
+}
+
+}  // namespace giveortake

@@ -1,0 +1,71 @@
+#include "scenarios/model/scenario.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+
+namespace giveortake {
+
+std::span<const KeySpelling> key_spellings() {
+  using enum Quantity::Key;
+  using Type = KeySpelling::Type;
+  static constexpr KeySpelling kAll[] = {
+      {"value", kValue, Type::kNumberOrText, true, false},
+      {"formula", kFormula, Type::kNumberOrText, false, true},
+      {"unit", kUnit, Type::kText, true, true},
+      {"published", kPublished, Type::kNumberOrText, true, false},
+      {"optional", kOptional, Type::kFlag, true, true},
+      {"fallback", kFallback, Type::kFlag, true, true},
+      {"shared_as", kSharedAs, Type::kText, true, false},
+      {"report", kReport, Type::kFlag, false, true},
+      {"label", kLabel, Type::kText, true, true},
+      {"scope", kScope, Type::kText, false, true},
+      {"headline", kHeadline, Type::kNumberOrText, false, true},
+      {"headline_by", kHeadlineBy, Type::kText, false, true},
+      {"counterpart", kCounterpart, Type::kText, false, true},
+      {"basis", kBasis, Type::kText, true, false},
+      {"source", kSource, Type::kText, true, true},
+      {"date", kDate, Type::kNumberOrText, true, false},
+      {"about", kAbout, Type::kText, true, true},
+      {"question", kQuestion, Type::kText, true, false},
+      {"example", kExample, Type::kText, true, false},
+  };
+  return kAll;
+}
+
+const std::vector<std::string>& setting_keys() {
+  static const std::vector<std::string> keys{
+      "samples", "seed",    "sampler", "tolerance", "sensitivity", "sensitivity_samples", "scale", "interval",
+      "keep",    "threads", "device",  "draw_on",   "precision"};
+  return keys;
+}
+
+const Written* Quantity::find(Key key) const {
+  const auto found = fields.find(key);
+  return found == fields.end() ? nullptr : &found->second;
+}
+
+std::string Quantity::text(Key key) const {
+  const Written* written = find(key);
+  return written == nullptr ? "" : written->text;
+}
+
+const std::string& Quantity::drawn_as() const {
+  const Written* shared = find(Key::kSharedAs);
+  return shared == nullptr ? name : shared->text;
+}
+
+std::string Quantity::subject() const { return (is_output ? "output " : "input ") + quoted_text(name); }
+
+const Quantity* Scenario::find(std::string_view name) const {
+  const auto found = std::ranges::find(quantities, name, &Quantity::name);
+  return found == quantities.end() ? nullptr : &*found;
+}
+
+std::vector<std::string> Scenario::names() const {
+  std::vector<std::string> all(quantities.size());
+  std::ranges::transform(quantities, all.begin(), &Quantity::name);
+  return all;
+}
+
+}  // namespace giveortake

@@ -1,0 +1,137 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/input_error.hpp"
+#include "scenarios/language/value.hpp"
+
+namespace giveortake {
+
+/// Text as the user wrote it, and where.
+struct Written {
+  std::string text;
+  Place place;
+};
+
+/// An input or an output: a later layer can turn one into the other.
+struct Quantity {
+  /// The keys of its table. `bounds` is held as two.
+  enum class Key {
+    kValue,
+    kFormula,
+    kUnit,
+    kLow,
+    kHigh,
+    kPublished,
+    kOptional,
+    kFallback,
+    kExample,
+    kSharedAs,
+    kReport,
+    kBasis,
+    kSource,
+    kDate,
+    kLabel,
+    kAbout,
+    kQuestion,
+    kScope,
+    kHeadline,
+    kHeadlineBy,
+    kCounterpart
+  };
+
+  std::string name;
+  Place place;
+  bool is_output = false;
+  std::map<Key, Written> fields;
+  DataColumns data;
+  std::map<int, std::map<Key, Written>> dated;  // by year; one is chosen as its layer is laid
+
+  [[nodiscard]] const Written* find(Key key) const;
+  /// Empty if the key was not given.
+  [[nodiscard]] std::string text(Key key) const;
+  /// The name under which an input is drawn: inputs with the same one take the same percentile.
+  [[nodiscard]] const std::string& drawn_as() const;
+  /// "input 'price'".
+  [[nodiscard]] std::string subject() const;
+};
+
+/// How a key is spelled in TOML, and what it takes.
+struct KeySpelling {
+  enum class Type { kText, kNumberOrText, kFlag };
+  std::string_view name;
+  Quantity::Key key;
+  Type type;
+  bool for_inputs;
+  bool for_outputs;
+};
+/// In the order in which they are printed.
+std::span<const KeySpelling> key_spellings();
+
+/// The keys of [run].
+const std::vector<std::string>& setting_keys();
+
+struct Scope {
+  std::string name;
+  std::string title;
+  std::string leaves_out;
+  std::string note;
+};
+
+struct Correlation {
+  std::array<std::string, 2> between;  // in alphabetical order
+  double rank = 0;
+  Place place;
+};
+
+struct Group {
+  std::string name;
+  std::vector<std::string> members;
+  Place place;
+};
+
+/// What one file says or, once layers are laid on each other, what all of them say. Names are not yet checked.
+struct Scenario {
+  std::string origin;
+  std::string title;
+  std::string developer;
+  std::vector<std::string> aliases;
+  std::vector<Written> extends;
+  std::vector<std::pair<std::string, Written>> parts;
+  std::vector<Written> shared;
+  std::vector<Quantity> quantities;
+  std::vector<Scope> scopes;
+  std::vector<Correlation> correlations;
+  std::vector<Group> groups;
+  std::map<std::string, Written> run;  // defaults for options
+
+  std::vector<std::string> changed;       // by --with and --set
+  std::map<std::string, Place> assigned;  // by --set, which has to affect an output
+  std::vector<std::string> files_read;    // so that no result is written over one
+  std::vector<std::string> warnings;
+
+  [[nodiscard]] const Quantity* find(std::string_view name) const;
+  [[nodiscard]] std::vector<std::string> names() const;
+};
+
+namespace limits {
+inline constexpr std::size_t kScenarioBytes = std::size_t{32} << 20;
+inline constexpr std::size_t kEntries = 300'000;                    // keys and list items in one file
+inline constexpr std::size_t kFormulaBytes = std::size_t{8} << 20;  // with values, in one file
+inline constexpr std::size_t kScopes = 1024;
+inline constexpr std::size_t kGroups = 1024;
+inline constexpr std::size_t kInputs = 10'000;
+inline constexpr std::size_t kFormulas = 4096;
+inline constexpr std::size_t kReportedOutputs = 512;
+inline constexpr std::size_t kLayers = 256;
+inline constexpr std::size_t kLayersWithParts = 2048;
+inline constexpr std::size_t kPartsDeep = 8;
+inline constexpr std::size_t kCorrelatedInputs = 256;  // in one block
+}  // namespace limits
+
+}  // namespace giveortake
