@@ -1,14 +1,11 @@
 #include "base/text.hpp"
 
-#include <iconv.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdint>
 #include <optional>
 #include <sstream>
 #include <utility>
-
-#include "base/input_error.hpp"
 
 namespace giveortake {
 namespace {
@@ -30,45 +27,6 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     }
   }
   return cost[a.size()][b.size()];
-}
-
-std::optional<std::string> converted(std::string& bytes, const char* encoding) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
-  std::string text;
-  char* from = bytes.data();
-  std::size_t left = bytes.size();
-  for (bool stuck = false; left > 0 && !stuck;) {
-    char buffer[1 << 14];
-    char* to = buffer;
-    std::size_t room = sizeof buffer;
-    iconv(converter, &from, &left, &to, &room);
-    text.append(buffer, to);
-    stuck = to == buffer;
-  }
-  iconv_close(converter);
-  return left == 0 ? std::optional(std::move(text)) : std::nullopt;
-}
-
-/// The length of the UTF-8 character at the start, or 0 if it is malformed.
-std::size_t character_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return 1;
-  const std::size_t length = lead >= 0xF0 ? 4 : (lead >= 0xE0 ? 3 : 2);
-  const bool whole = lead >= 0xC2 && lead <= 0xF4 && length <= text.size() &&
-                     std::ranges::all_of(text.substr(1, length - 1), [](char c) { return (c & 0xC0) == 0x80; });
-  return whole ? length : 0;
-}
-
-/// Control characters, and those that reverse the direction of what follows.
-bool is_command(std::string_view character) {
-  const auto between = [&](std::string_view first, std::string_view last) {
-    return first <= character && character <= last;
-  };
-  // NOLINTBEGIN(misc-misleading-bidirectional)
-  return character < " " || between("\x7F", "\xC2\x9F") || between("\xE2\x80\xAA", "\xE2\x80\xAE") ||
-         between("\xE2\x81\xA6", "\xE2\x81\xA9");
-  // NOLINTEND(misc-misleading-bidirectional)
 }
 
 bool is_ascii(std::string_view text) {
@@ -157,23 +115,6 @@ std::string suggestion(std::string_view word, std::span<const std::string> candi
   return "the choices include " + listed(candidates.first(kMostListed));
 }
 
-std::string decoded(std::string bytes) {
-  const bool little_endian = bytes.starts_with("\xFF\xFE") || (bytes.size() > 1 && bytes[0] != 0 && bytes[1] == 0);
-  const bool big_endian = bytes.starts_with("\xFE\xFF") || (bytes.size() > 1 && bytes[0] == 0 && bytes[1] != 0);
-  std::optional<std::string> text;
-  if (little_endian || big_endian) {
-    text = converted(bytes, little_endian ? "UTF-16LE" : "UTF-16BE");
-  } else if (is_ascii(bytes)) {
-    text = std::move(bytes);
-  } else if (text = converted(bytes, "UTF-8"); !text) {
-    text = converted(bytes, "WINDOWS-1252");
-  }
-  if (!text || text->find('\0') != std::string::npos)
-    throw InputError("this is not a text file", "save it as UTF-8 text");
-  while (text->starts_with("\uFEFF")) text->erase(0, 3);
-  return std::move(*text);
-}
-
 std::string plain_typography(std::string_view text) {
   static constexpr std::pair<std::string_view, std::string_view> kSubstitutes[] = {
       {"\u2212", "-"},  {"\u00D7", "*"},  {"\u00B7", "*"},  {"\u22C5", "*"}, {"\u00F7", "/"},
@@ -186,18 +127,8 @@ std::string plain_typography(std::string_view text) {
   return result;
 }
 
-std::string printable(std::string_view text) {
-  std::string safe;
-  while (!text.empty()) {
-    const std::string_view character = text.substr(0, character_length(text));
-    if (character == "\n" || character == "\t" || character == "\r") {
-      safe += ' ';
-    } else {
-      safe += character.empty() || is_command(character) ? "\uFFFD" : character;
-    }
-    text.remove_prefix(std::max<std::size_t>(character.size(), 1));
-  }
-  return safe;
+std::size_t width_of(const std::string& text) {
+  return text.size() + 2 * text.size() - fmt::formatted_size("{:<{}}", text, 2 * text.size());
 }
 
 }  // namespace giveortake

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/encoding.hpp"
+
 namespace giveortake {
 
 std::string_view trimmed(std::string_view text);
@@ -34,13 +36,10 @@ std::string closest(std::string_view word, std::span<const std::string> candidat
 /// "did you mean 'x'?" or, failing that, the choices.
 std::string suggestion(std::string_view word, std::span<const std::string> candidates);
 
-/// A file's bytes as UTF-8, from UTF-8 or UTF-16 with or without a byte-order mark, or else Windows-1252.
-std::string decoded(std::string bytes);
-
 /// Replaces what word processors substitute (typographic minus, spaces and quotes) with what was meant.
 std::string plain_typography(std::string_view text);
 
-/// Users' text on one line, with nothing in it that a terminal would obey.
-std::string printable(std::string_view text);
+/// In a terminal's columns, as fmt estimates it: wide characters count twice.
+std::size_t width_of(const std::string& text);
 
 }  // namespace giveortake

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <limits>
 
+#include "base/invariant.hpp"
+
 namespace giveortake {
 namespace {
 
@@ -18,6 +20,7 @@ double round_down(double x, int exponent) {
   return std::isfinite(rounded) ? rounded : x;
 }
 
+/// Kept short of the ends of a double's range, so that two to this power, and its reciprocal, are normal numbers.
 int exponent_of(double x) { return std::clamp(std::ilogb(x), -1000, 1000); }
 
 /// The double above `low` and not above `high` that has the most trailing zero bits.
@@ -27,12 +30,17 @@ double roundest_between(std::int64_t low, std::int64_t high) {
   return from_ordinal(high >> differing << differing);
 }
 
+/// A quantile is interpolated within its bin, so no bin may hold much of the pilot.
 bool spreads_evenly(std::span<const double> pilot, const BitBins& bins) {
+  constexpr double kByChance = 5;            // neighbours that may fall in one bin however fine it is
+  constexpr double kFewestFullBins = 180;    // so a bin in the middle holds about half a per cent at most
+  constexpr double kFewestBinsToTheEnd = 8;  // and one in a tail, little beside what lies beyond it
   const auto size = static_cast<double>(pilot.size());
   for (std::size_t start = 0, end = 0; start < pilot.size(); start = end) {
     while (end < pilot.size() && bins(pilot[end]) == bins(pilot[start])) ++end;
     const auto to_nearer_end = static_cast<double>(std::min(start, pilot.size() - end));
-    if (static_cast<double>(end - start) > 5 + std::min(size / 180, to_nearer_end / 8)) return false;
+    const double most = kByChance + std::min(size / kFewestFullBins, to_nearer_end / kFewestBinsToTheEnd);
+    if (static_cast<double>(end - start) > most) return false;
   }
   return true;
 }
@@ -44,8 +52,11 @@ bool try_origin(std::span<const double> pilot, double origin, BitBins& bins) {
   // The pilot takes a third to two thirds of the bins; the rest is room for rarer values.
   const auto shift = static_cast<std::uint32_t>(
       std::bit_width(static_cast<std::uint64_t>(high - low) / (BitBins::kCount * 2 / 3)));
-  if (shift > 50) return false;
-  const std::int64_t middle = (low + (high - low) / 2) >> (shift + 6) << (shift + 6);
+  constexpr std::uint32_t kCoarsest = kMantissaBits<double> - 2;  // four bins from one power of two to the next
+  if (shift > kCoarsest) return false;
+  // Rounded to 64 bins, so that pilots which differ in their last bits, on other processors, choose the same.
+  constexpr std::uint32_t kRoundingBits = 6;
+  const std::int64_t middle = (low + (high - low) / 2) >> (shift + kRoundingBits) << (shift + kRoundingBits);
   const std::int64_t reach = std::int64_t{BitBins::kCount / 2} << shift;
   if (middle < reach || middle > kEndOfFinite - reach) return false;
   bins = {origin, middle - reach, shift};
@@ -62,17 +73,21 @@ double TallyPlan::edge(std::uint32_t bin, Precision precision) const {
 }
 
 Centring choose_centring(std::span<const double> pilot) {
+  invariant(std::ranges::is_sorted(pilot), "a pilot is in ascending order");
   if (pilot.empty()) return {};
   const double median = pilot[pilot.size() / 2];
   const double half_range = pilot.back() / 2 - pilot.front() / 2;
   if (half_range == 0) return {median, median == 0 ? 1 : std::ldexp(1, -exponent_of(median))};
   // The median is within one deviation of the mean, and the rounding moves it by less than another.
   const int exponent = exponent_of(half_range);
-  return {round_down(median, exponent - 8), std::ldexp(1, -exponent)};
+  constexpr int kBitsOfCentre = 8;  // a 256th of the half-range, which is at most 182 deviations for 65,536 samples
+  return {round_down(median, exponent - kBitsOfCentre), std::ldexp(1, -exponent)};
 }
 
 bool choose_bit_bins(std::span<const double> pilot, BitBins& bins) {
-  if (pilot.size() < 1024 || std::ranges::adjacent_find(pilot) != pilot.end()) return false;
+  // A short pilot says too little of the tails, and a value that comes twice is an atom, which needs edges.
+  constexpr std::size_t kShortestPilot = 1024;
+  if (pilot.size() < kShortestPilot || std::ranges::adjacent_find(pilot) != pilot.end()) return false;
   const double range = pilot.back() - pilot.front();
   if (!std::isfinite(range)) return false;
   // From 0 the bins suit a positive, skewed output; from well below the least value they are almost linear.
@@ -81,6 +96,10 @@ bool choose_bit_bins(std::span<const double> pilot, BitBins& bins) {
 }
 
 std::vector<double> choose_edges(std::span<const double> pilot) {
+  // A bin takes 32 samples of the pilot, and in the tails a 32nd of those beyond it, to keep far quantiles sharp.
+  constexpr std::size_t kSamplesPerBin = 32;
+  // A gap is a step this many times longer than the three before it together, which a smooth density seldom gives.
+  constexpr double kGapRatio = 64;
   std::vector<double> edges;
   const auto cut = [&](std::int64_t low, std::int64_t high) {
     const double edge = roundest_between(low, high);
@@ -94,15 +113,18 @@ std::vector<double> choose_edges(std::span<const double> pilot) {
     const std::int64_t here = ordinal(start);
     const std::int64_t previous = start > 0 ? ordinal(start - 1) : here - kAtomMargin;
     const std::int64_t next = end < size ? ordinal(end) : here + kAtomMargin;
-    const std::size_t step = std::clamp<std::size_t>(std::min(start, size - end) / 32, 1, 32);
+    const std::size_t step =
+        std::clamp<std::size_t>(std::min(start, size - end) / kSamplesPerBin, 1, kSamplesPerBin);
     // A bin that straddled a gap would spread its samples across it.
     const bool after_gap =
-        start >= 4 && pilot[start] - pilot[start - 1] > 64 * (pilot[start - 1] - pilot[start - 4]);
-    if (end - start > std::max<std::size_t>(1, step / 4)) {
+        start >= 4 && pilot[start] - pilot[start - 1] > kGapRatio * (pilot[start - 1] - pilot[start - 4]);
+    const bool is_atom = end - start > std::max<std::size_t>(1, step / 4);  // enough repeats to skew a bin
+    if (is_atom) {
       cut(std::max(previous, here - kAtomMargin), here);
       cut(here, std::min(next, here + kAtomMargin));
       last_cut = end;
     } else if (start - last_cut >= step || after_gap) {
+      // In the middle third, so that a sample which is rounded otherwise stays on its side.
       const std::int64_t third = here / 3 - previous / 3;
       cut(previous + third, std::max(here - third, previous + third + 1));
       last_cut = start;

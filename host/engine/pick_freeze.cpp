@@ -5,6 +5,7 @@
 #include <functional>
 #include <numeric>
 
+#include "base/invariant.hpp"
 #include "distributions/shapes.hpp"
 
 namespace giveortake {
@@ -131,6 +132,9 @@ std::vector<Series> run_passes(const FittedModel& fitted, std::span<const Target
 Index jackknife(std::span<const Series* const> series,
                 const std::function<double(std::span<const double>)>& statistic) {
   const std::size_t replicates = series[0]->size();
+  invariant(
+      replicates > 1 && std::ranges::all_of(series, [&](const Series* one) { return one->size() == replicates; }),
+      "a jackknife has the same replicates, two or more, in each series");
   std::vector<double> totals;
   for (const Series* one : series) totals.push_back(std::accumulate(one->begin(), one->end(), 0.0));
 

@@ -8,6 +8,7 @@
 
 #include "host/engine/diagnostics.hpp"
 #include "host/engine/tallied_output.hpp"
+#include "kernels/tape_listing.hpp"
 
 namespace giveortake {
 namespace {
@@ -19,6 +20,7 @@ Histogram histogram_of(const TalliedOutput& output) {
   Histogram histogram;
   if (output.count() == 0) return histogram;
   const Range inner{output.quantile(0.001), output.quantile(0.999)};
+  // Positive, over a decade wide, and with half of the samples crowded into the first few bins of a linear scale.
   const bool log =
       inner.low > 0 && inner.high > 10 * inner.low && output.quantile(0.5) < std::lerp(inner.low, inner.high, 0.15);
   if (log) histogram.scale = "log";
@@ -91,6 +93,16 @@ Propagation::Propagation(const FittedModel& fitted, std::span<const OutputPlan> 
       sampling_(sampling_for(fitted)) {
   const std::vector<NodeId> outputs = sample_graph_.outputs(inputs_);
   for (std::size_t i = 0; i < outputs.size(); ++i) sample_graph_.builder.tally(outputs[i], plans[i].tally);
+}
+
+std::string Propagation::listing() const {
+  const Model& model = fitted_.model;
+  return listing_of(program(), [&](const Instruction& step) -> std::string {
+    if (step.op == Op::kTally) return model.outputs[step.payload].name();
+    if (step.op != Op::kCurve) return "";
+    if (step.payload < model.inputs.size()) return model.inputs[step.payload].name();
+    return step.payload == model.inputs.size() ? "to a normal score" : "from a normal score";
+  });
 }
 
 /// Each doubling adds whole rounds to the tally, so the answer is that of a plain run of the final size.

@@ -17,6 +17,9 @@ class Propagation {
 
   [[nodiscard]] Program program() const { return sample_graph_.builder.build(); }
 
+  /// The program's tape as text, with the names of the inputs and outputs.
+  [[nodiscard]] std::string listing() const;
+
   /// Fills in the result's sample count, each output's distribution, and what there is to warn of.
   void run(const Control& control, Result& result) const;
   /// The run's first samples, for each uncertain input and each output.

@@ -148,4 +148,10 @@ Result sample_model(const Model& model, Options options, Result start, Engine& e
   return Runner(model, std::move(options), std::move(start), engine, observer).run();
 }
 
+std::string tape_of(const Model& model, Engine& engine) {
+  const Options options;
+  const FittedModel fitted(model, options, engine);
+  return Propagation(fitted, run_pilot(fitted, {})).listing();
+}
+
 }  // namespace giveortake

@@ -24,4 +24,7 @@ struct Observer {
 /// starts again with the next best. `start` is the result as far as it needs no sampling.
 Result sample_model(const Model& model, Options options, Result start, Engine& engine, const Observer& observer);
 
+/// The tape that propagates one sample, as text.
+std::string tape_of(const Model& model, Engine& engine);
+
 }  // namespace giveortake

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/invariant.hpp"
 #include "distributions/float_curves.hpp"
 
 namespace giveortake {
@@ -70,6 +71,7 @@ NodeId SampleGraph::from_score(std::size_t input, NodeId score) {
 }
 
 NodeId SampleGraph::weighted_sum(std::span<const double> weights, std::span<const NodeId> nodes) {
+  invariant(weights.size() >= nodes.size(), "each term has a weight");
   Graph& graph = builder.graph();
   std::optional<NodeId> sum;
   for (std::size_t i = 0; i < nodes.size(); ++i) {

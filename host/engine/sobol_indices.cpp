@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/invariant.hpp"
+
 namespace giveortake {
 namespace {
 
@@ -36,6 +38,16 @@ Subset complement(Subset subset) {
 
 /// The numbers of the sums behind one index of one target. None means that the index is exactly 0.
 using Sums = std::vector<std::size_t>;
+
+/// The means over the base samples that every index of a target needs, in the order of their sums.
+enum VarianceTerm { kCount, kOfA, kOfASquared, kOfB, kOfBSquared, kVarianceTerms };
+/// Those of one factor, with d = f(A with the factor from B) - f(A).
+enum FactorTerm { kChange, kChangeSquared, kBTimesChange };
+
+/// The pilot's centre is only near the mean; the mean of d corrects for the rest exactly.
+double first_order_variance(Totals means, double mean) { return means[kBTimesChange] - mean * means[kChange]; }
+double total_variance(Totals means, double /*mean*/) { return means[kChangeSquared] / 2; }
+double pair_variance(Totals both_ways, double /*mean*/) { return (both_ways.front() + both_ways.back()) / 2; }
 
 class Estimator {
  public:
@@ -74,7 +86,7 @@ class Estimator {
     }
   }
 
-  /// With d = f(A with the factor from B) - f(A): the sums of d, of d squared, and of f(B) d.
+  /// A sum for each FactorTerm.
   std::vector<Sums> add_factor(PickFreezeGraph& pass, const Factor& factor) {
     const std::vector<NodeId> b = pass.centred(all_);
     const auto change = pass.difference(factor.inputs, none_);
@@ -101,31 +113,30 @@ class Estimator {
   }
 
   /// `partial` gives a part of the variance from the means of `sums` and the target's own mean.
-  Index share(std::size_t target, const Sums& sums, double (*partial)(Totals means, double mean)) const {
+  Index index_of(std::size_t target, const Sums& sums, double (*partial)(Totals means, double mean)) const {
     if (sums.empty()) return {};
+    invariant(variance_sums_[target].size() + 1 == kVarianceTerms, "each term of the variance has a sum");
     std::vector<const Series*> series{&counts_};
     for (const Sums* list : {&variance_sums_[target], &sums}) {
       for (const std::size_t number : *list) series.push_back(&series_[number]);
     }
     std::vector<double> means(series.size());
     return jackknife(series, [&](Totals totals) {
-      std::ranges::transform(totals, means.begin(), [&](double total) { return total / totals[0]; });
-      const double mean = (means[1] + means[3]) / 2;
-      return partial(Totals(means).subspan(5), mean) / ((means[2] + means[4]) / 2 - mean * mean);
+      std::ranges::transform(totals, means.begin(), [&](double total) { return total / totals[kCount]; });
+      const double mean = (means[kOfA] + means[kOfB]) / 2;
+      const double variance = (means[kOfASquared] + means[kOfBSquared]) / 2 - mean * mean;
+      return partial(Totals(means).subspan(kVarianceTerms), mean) / variance;
     });
   }
 
   void report(std::size_t t, Sensitivity& result) const {
     for (std::size_t f = 0; f < factors_.size(); ++f) {
-      // The pilot's centre is only near the mean; the sum of d corrects for the rest exactly.
-      result.first.emplace_back(factors_[f].name,
-                                share(t, sums_[f][t], [](Totals d, double mean) { return d[2] - mean * d[0]; }));
-      result.total.emplace_back(factors_[f].name, share(t, sums_[f][t], [](Totals d, double) { return d[1] / 2; }));
+      result.first.emplace_back(factors_[f].name, index_of(t, sums_[f][t], first_order_variance));
+      result.total.emplace_back(factors_[f].name, index_of(t, sums_[f][t], total_variance));
     }
     for (std::size_t p = 0; p < pairs_.size(); ++p) {
       result.second.emplace_back(factors_[pairs_[p].first].name + "," + factors_[pairs_[p].second].name,
-                                 share(t, sums_[factors_.size() + p][t],
-                                       [](Totals both, double) { return (both.front() + both.back()) / 2; }));
+                                 index_of(t, sums_[factors_.size() + p][t], pair_variance));
     }
   }
 

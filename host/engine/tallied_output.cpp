@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/invariant.hpp"
+
 namespace giveortake {
 namespace {
 
@@ -13,6 +15,7 @@ double half_width(Range range) { return range.high / 2 - range.low / 2; }
 }  // namespace
 
 TalliedOutput::TalliedOutput(const Program& program, const Tally& tally, std::size_t number) {
+  invariant(number < program.tallies.size() && !tally.replicates.empty(), "an output is read from its own tally");
   const auto& [plan, place, constant] = program.tallies[number];
   centring_ = plan.centring;
   for (const Tally::Replicate& replicate : tally.replicates) {
@@ -116,6 +119,7 @@ const TalliedOutput::Bin& TalliedOutput::bin_at(double level) const {
 
 double TalliedOutput::quantile(double level) const {
   if (count_ == 0) return kNaN;
+  invariant(level >= 0 && level <= 1, "a level is a probability");
   const Bin& bin = bin_at(level);
   const double share = std::clamp((level * count_ - bin.before) / bin.count, 0.0, 1.0);
   if (share == 0) return bin.span.low;
@@ -138,7 +142,7 @@ double TalliedOutput::quantile_error(double level) const {
     }
     error = spread(below);
   }
-  constexpr double kReach = 1.959964;
+  constexpr double kReach = 1.959964;  // the slope is taken across the level's 95% interval
   const Range levels{std::max(level - kReach * error, 0.0), std::min(level + kReach * error, 1.0)};
   return error == 0 ? 0 : error * half_width({quantile(levels.low), quantile(levels.high)}) / half_width(levels);
 }

@@ -59,6 +59,23 @@ void pin_unit(Quantity& quantity) {
   }
 }
 
+bool changes_unit(const Quantity& quantity, const Quantity& update) {
+  return update.find(Key::kUnit) != nullptr && update.text(Key::kUnit) != quantity.text(Key::kUnit);
+}
+
+/// A what-if changes an assumption, and not what was published.
+void keep_published_value(const Quantity& quantity, Quantity& update) {
+  if (quantity.find(Key::kPublished) != nullptr) update.fields.erase(Key::kPublished);
+}
+
+/// An input with no unit takes that of its first value.
+void adopt_written_unit(Quantity& quantity, const Value& value) {
+  const std::optional<std::string>& unit = value.written_unit();
+  // "37 B" is more likely billions than bytes, so it is left to be refused.
+  if (quantity.find(Key::kUnit) == nullptr && unit && unit != "B" && unit != "K")
+    quantity.fields[Key::kUnit] = {*unit, quantity.find(Key::kValue)->place};
+}
+
 /// What a scenario and all its parts have read between them.
 struct Budget {
   const Resolver& resolver;
@@ -273,38 +290,39 @@ class LayerStack {
     old.place = update.place;
   }
 
+  /// The rules by which a later table changes an earlier one, in the order in which they apply.
   void lay_quantity(Quantity update, const Document* document) {
     const auto [entry, is_new] = index_.try_emplace(update.name, result_.quantities.size());
     if (is_new) result_.quantities.push_back({update.name, update.place, update.is_output});
     Quantity& quantity = result_.quantities[entry->second];
     const bool was_defined = is_defined(quantity);
-    const Written* definition = update.find(update.is_output ? Key::kFormula : Key::kValue);
-    const std::optional<Value> value =
-        definition != nullptr && !update.is_output ? std::optional(parsed(update, *definition)) : std::nullopt;
+    const Written* written = update.is_output ? nullptr : update.find(Key::kValue);
+    const std::optional<Value> value = written != nullptr ? std::optional(parsed(update, *written)) : std::nullopt;
 
-    if (definition != nullptr || update.is_output != quantity.is_output) {
-      // A first value keeps the notes that were written for it in advance.
-      if (was_defined || update.is_output != quantity.is_output) forget_definition(quantity, update);
-      note_change(update.name);
-    }
-    if (update.is_output || (value && value->is_constant())) {
-      std::erase_if(result_.correlations,
-                    [&](const Correlation& pair) { return std::ranges::count(pair.between, update.name) > 0; });
-    }
-    if (what_if_ && quantity.find(Key::kPublished) != nullptr) update.fields.erase(Key::kPublished);
-    if (update.find(Key::kUnit) != nullptr && update.text(Key::kUnit) != quantity.text(Key::kUnit))
-      pin_unit(quantity);
+    replace_definition(quantity, update);
+    if (update.is_output || (value && value->is_constant())) drop_correlations_of(update.name);
+    if (what_if_) keep_published_value(quantity, update);
+    if (changes_unit(quantity, update)) pin_unit(quantity);
     if (update.find(Key::kLow) != nullptr) note_change(update.name);
-    for (auto& [key, written] : update.fields) quantity.fields[key] = std::move(written);
+    for (auto& [key, field] : update.fields) quantity.fields[key] = std::move(field);
     if (!value) return;
-
-    const Place& place = quantity.find(Key::kValue)->place;
-    const std::optional<std::string>& unit = value->written_unit();
-    // "37 B" is more likely billions than bytes, so it is left to be refused.
-    if (!was_defined && quantity.find(Key::kUnit) == nullptr && unit && unit != "B" && unit != "K")
-      quantity.fields[Key::kUnit] = {*unit, place};
+    if (!was_defined) adopt_written_unit(quantity, *value);
     quantity.data = std::move(update.data);
-    blaming(place, quantity.subject(), [&] { read_data(quantity, *value, document); });
+    blaming(quantity.find(Key::kValue)->place, quantity.subject(), [&] { read_data(quantity, *value, document); });
+  }
+
+  void replace_definition(Quantity& quantity, const Quantity& update) {
+    const bool changes_kind = update.is_output != quantity.is_output;
+    if (!is_defined(update) && !changes_kind) return;
+    // A first value keeps the notes that were written for it in advance.
+    if (is_defined(quantity) || changes_kind) forget_definition(quantity, update);
+    note_change(update.name);
+  }
+
+  /// Only uncertain inputs can be correlated.
+  void drop_correlations_of(const std::string& name) {
+    std::erase_if(result_.correlations,
+                  [&](const Correlation& pair) { return std::ranges::count(pair.between, name) > 0; });
   }
 
   void read_data(Quantity& quantity, const Value& value, const Document* document) {

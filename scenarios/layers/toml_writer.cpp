@@ -15,21 +15,16 @@ using Key = Quantity::Key;
 /// terminal.
 std::string string_literal(std::string_view text) {
   std::string literal = "\"";
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(text[i]);
-    if (byte == 0xC2 && i + 1 < text.size() && static_cast<unsigned char>(text[i + 1]) < 0xA0) {
-      literal += fmt::format("\\u{:04X}", static_cast<unsigned char>(text[++i]));
-    } else if (const std::string_view three = text.substr(i, 3);
-               byte == 0xE2 && three.size() == 3 && printable(three) != three) {
-      literal += fmt::format("\\u{:04X}", 0x2000 | (three[1] & 0x3F) << 6 | (three[2] & 0x3F));
-      i += 2;
-    } else if (byte < 0x20 || byte == 0x7F) {
-      literal += byte == '\n' ? "\\n" : fmt::format("\\u{:04X}", byte);
+  for_each_character(text, [&](char32_t character, std::string_view bytes) {
+    if (character == '\n') {
+      literal += "\\n";
+    } else if (is_terminal_command(character)) {
+      literal += fmt::format("\\u{:04X}", static_cast<std::uint32_t>(character));
     } else {
-      if (byte == '"' || byte == '\\') literal += '\\';
-      literal += text[i];
+      if (character == '"' || character == '\\') literal += '\\';
+      literal += bytes;
     }
-  }
+  });
   return literal + "\"";
 }
 

@@ -18,12 +18,15 @@ bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> wo
          std::ranges::count(words, lowercase(cell)) > 0;
 }
 
+/// Whichever of the point and the comma marks decimals, the other groups digits.
+char other_mark(char mark) { return mark == '.' ? ',' : '.'; }
+
 /// The decimal mark that a number proves, or 0: "1,5" and "1.234,5" prove a comma, but "1,234" nothing.
 char decimal_mark_of(std::string_view cell) {
   const std::size_t last = cell.find_last_of(".,");
   if (last == std::string_view::npos) return 0;
   const std::size_t first = cell.find_first_of(".,");
-  if (first != last) return cell[first] != cell[last] ? cell[last] : static_cast<char>('.' + ',' - cell[last]);
+  if (first != last) return cell[first] != cell[last] ? cell[last] : other_mark(cell[last]);
   const std::size_t start = std::min(cell.find_first_of("0123456789"), last);
   const std::size_t end = std::min(cell.find_first_not_of("0123456789", last + 1), cell.size());
   const bool could_group = end - last == 4 && last > start && last - start <= 3 && cell[start] != '0' &&
@@ -104,7 +107,7 @@ std::string CellReader::in_english(const std::string& cell) const {
         "save the table with commas between cells and points for decimals");
   }
   if ((mark_ != 0 ? mark_ : own) == ',') {
-    for (char& c : text) c = c == ',' || c == '.' ? static_cast<char>('.' + ',' - c) : c;
+    for (char& c : text) c = c == ',' || c == '.' ? other_mark(c) : c;
   }
   return text;
 }

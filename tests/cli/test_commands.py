@@ -32,6 +32,17 @@ def test_print_gives_a_scenario_with_the_same_figures():
     assert as_json("run", printed, *QUICK)["outputs"] == as_json("run", "deepseek-v3", *changes, *QUICK)["outputs"]
 
 
+def test_print_gives_the_tape():
+    mine = write("[inputs]\nx = '1 to 2'\n[outputs]\ny = '2 * x + 1'")
+    assert [" ".join(line.split()) for line in call("print", mine, "--tape").stdout.splitlines()] == [
+        "s0 = uniform #0",
+        "s0 = curve #0 s0 ; x",
+        "s0 = multiply s0 2",
+        "s0 = add s0 1",
+        "tally #0 s0 ; y",
+    ]
+
+
 def test_list_searches():
     names = [entry["name"] for entry in as_json("list", "LLAMA 3.1")["scenarios"]]
     assert "llama-3.1-405b" in names

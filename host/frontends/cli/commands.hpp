@@ -38,6 +38,7 @@ struct Arguments {
   bool json = false;
   bool markdown = false;
   bool methods = false;
+  bool tape = false;
 };
 
 Status run_command(const Arguments& arguments);

@@ -205,7 +205,9 @@ void declare_commands(CLI::App& app, Arguments& arguments, Action& chosen) {
   add("list", "The bundled scenarios", list_command)
       .json()
       .operand("WORD", "Only those that mention this", arguments.subject);
-  add("print", "A scenario fully resolved, as TOML that runs on its own", print_command).scenario();
+  add("print", "A scenario fully resolved, as TOML that runs on its own", print_command)
+      .scenario()
+      .flag("--tape", "Output", "Print the instructions that one sample runs", arguments.tape);
   Command show = add("show", "A stored result, printed as run printed it", show_command);
   show.stored()
       .forms()

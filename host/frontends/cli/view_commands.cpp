@@ -29,6 +29,10 @@ Status list_command(const Arguments& arguments) {
 }
 
 Status print_command(const Arguments& arguments) {
+  if (Engine engine; arguments.tape) {
+    print(tape_of(prepare(request_from(arguments)).model, engine));
+    return kDone;
+  }
   const Model model =
       check_scenario(resolve(Resolver().scenario(arguments.subject), arguments.changes), nullptr, true);
   Options options;

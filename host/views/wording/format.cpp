@@ -29,11 +29,6 @@ std::string with_commas(std::string digits) {
   return digits;
 }
 
-/// In columns, as fmt estimates it: wide characters count twice.
-std::size_t width_of(const std::string& text) {
-  return text.size() + 2 * text.size() - fmt::formatted_size("{:<{}}", text, 2 * text.size());
-}
-
 }  // namespace
 
 std::string grouped(std::uint64_t count) { return with_commas(std::to_string(count)); }
