@@ -74,7 +74,7 @@ struct Found {
 Request make_request(const Document& scenario, const Texts& with, const Texts& set, std::optional<int> as_of,
                      const std::map<std::string, std::string>& settings, const std::string& draws_file,
                      const std::map<std::string, Numbers>& draws) {
-  Request request{scenario, {with, set, as_of}, {}, draws_file, true};
+  Request request{scenario, {with, {set.begin(), set.end()}, as_of}, {}, draws_file, true};
   for (const auto& [key, value] : settings) request.settings[key] = {value, {key}};
   Draws given{"the draws"};
   for (const auto& [name, values] : draws)
@@ -191,7 +191,7 @@ void declare(py::module_& module) {
     try {
       std::rethrow_exception(std::move(thrown));
     } catch (const InputError& error) {
-      PyErr_SetString(input_error.ptr(), printable(error.in_full()).c_str());
+      PyErr_SetString(input_error.ptr(), error.in_full().c_str());
     }
   });
   module.attr("version") = version();

@@ -83,7 +83,7 @@ Scenario ratios_and_chances(Scenario scenario, const std::vector<std::string>& o
   scenario.assigned.clear();
   for (Quantity& quantity : scenario.quantities) {
     if (quantity.is_output && quantity.name.find('.') != std::string::npos)
-      quantity.fields[Key::kReport] = {"false"};
+      quantity.fields[Key::kReport] = Written::flag(false);
   }
   for (const std::string& name : outputs)
     add_output(scenario, chance_name(name), fmt::format("a.{0} > b.{0}", name));

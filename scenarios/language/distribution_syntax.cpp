@@ -86,10 +86,12 @@ double DistributionReader::number(std::size_t index) const {
     throw InputError(
         quoted_text(culprit.text) + " is not a number",
         "a value is a number, a range such as '1.5 to 4' or a distribution, and cannot use other names; "
-        "formulas go under [outputs]");
+        "formulas go under [outputs]")
+        .pointing_at(expression_.source, culprit.span);
   }
   throw InputError("a number is needed where there is a distribution, a list or text",
-                   "give each distribution an input of its own, and do arithmetic on them under [outputs]");
+                   "give each distribution an input of its own, and do arithmetic on them under [outputs]")
+      .pointing_at(expression_.source, culprit.span);
 }
 
 const std::vector<std::size_t>& DistributionReader::list(std::size_t index) const {
@@ -111,7 +113,7 @@ Distribution DistributionReader::read(std::size_t index) {
     throw InputError(fmt::format("it is made of more than {} distributions", kMostParts),
                      "use fewer parts, or empirical()");
   }
-  return term.kind == Kind::kInterval ? interval(term) : call(term);
+  return expression_.at(term, [&] { return term.kind == Kind::kInterval ? interval(term) : call(term); });
 }
 
 Distribution DistributionReader::interval(const Term& term) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/input_error.hpp"
+#include "base/invariant.hpp"
 #include "base/text.hpp"
 #include "distributions/distribution.hpp"
 
@@ -47,6 +48,7 @@ class Parser {
     argument();
     if (at_ < text_.size())
       fail(peek() == ')' ? "there is a ')' that was never opened" : "expected an operator or the end");
+    expression_.source = std::move(text_);
     return std::move(expression_);
   }
 
@@ -66,12 +68,18 @@ class Parser {
     throw InputError(
         fmt::format("{} {} {}", cause, rest.empty() ? "at the end of" : "at " + quoted_text(rest) + " in",
                     quoted_text(text_)),
-        hint);
+        hint)
+        .pointing_at(text_, {at_, at_});
   }
 
   char peek() {
     at_ = std::min(text_.find_first_not_of(" \t\r\n", at_), text_.size());
     return text_[at_];
+  }
+
+  std::size_t next_position() {
+    peek();
+    return at_;
   }
 
   std::string_view rest() {
@@ -81,7 +89,8 @@ class Parser {
 
   bool accept(std::string_view token) {
     if (!rest().starts_with(token)) return false;
-    at_ += token.size();
+    last_token_ = {at_, at_ + token.size()};
+    at_ = last_token_.end;
     return true;
   }
 
@@ -102,27 +111,32 @@ class Parser {
     return nullptr;
   }
 
-  std::size_t add(Term term) {
+  /// From `begin` to the end of the last token.
+  std::size_t add(Term term, std::size_t begin) { return add(std::move(term), TextSpan{begin, last_token_.end}); }
+
+  std::size_t add(Term term, TextSpan span) {
     if (expression_.terms.size() == kMostTerms) {
       throw InputError(fmt::format("it has more than {} terms", kMostTerms),
                        "split it up, or read long lists with empirical()");
     }
+    term.span = span;
     expression_.terms.push_back(std::move(term));
     return expression_.root();
   }
 
-  std::size_t operation(const Spelling& spelling, std::vector<std::size_t> arguments) {
+  std::size_t operation(const Spelling& spelling, TextSpan span, std::vector<std::size_t> arguments) {
     if (spelling.swapped) std::swap(arguments[0], arguments[1]);
-    return add({Kind::kOperation, std::string(spelling.text), std::move(arguments), spelling.op});
+    return add({Kind::kOperation, std::string(spelling.text), std::move(arguments), spelling.op}, span);
   }
 
   std::size_t argument() {
     if (!is_value_) return comparison();
+    const std::size_t begin = next_position();
     const std::size_t low = with_unit(comparison());
     if (!accept_word("to")) return low;
     std::vector<std::size_t> arguments{low, with_unit(comparison())};
     if (accept_word("at")) arguments.push_back(comparison());
-    return with_unit(add({Kind::kInterval, "to", std::move(arguments)}));
+    return with_unit(add({Kind::kInterval, "to", std::move(arguments)}, begin));
   }
 
   /// In a value, whatever follows the number up to "to" or "at" is its unit.
@@ -163,7 +177,8 @@ class Parser {
     const std::size_t left = sum();
     const Spelling* spelling = accept_one_of(kComparisons);
     if (spelling == nullptr) return left;
-    const std::size_t result = operation(*spelling, {left, sum()});
+    const TextSpan sign = last_token_;
+    const std::size_t result = operation(*spelling, sign, {left, sum()});
     if (accept_one_of(kComparisons) != nullptr) fail("comparisons cannot be chained", "write (a < b) * (b < c)");
     return result;
   }
@@ -177,7 +192,8 @@ class Parser {
       }
       const Spelling* spelling = accept_one_of(kSums);
       if (spelling == nullptr) return left;
-      left = operation(*spelling, {left, product()});
+      const TextSpan sign = last_token_;
+      left = operation(*spelling, sign, {left, product()});
     }
   }
 
@@ -186,7 +202,8 @@ class Parser {
     while (!at_rate()) {
       const Spelling* spelling = accept_one_of(kProducts);
       if (spelling == nullptr) break;
-      left = operation(*spelling, {left, signed_power()});
+      const TextSpan sign = last_token_;
+      left = operation(*spelling, sign, {left, signed_power()});
     }
     return left;
   }
@@ -198,42 +215,51 @@ class Parser {
     }
     std::size_t term = 0;
     if (accept("-")) {
-      term = operation({"-", Op::kNegate}, {signed_power()});
+      const TextSpan sign = last_token_;
+      term = operation({"-", Op::kNegate}, sign, {signed_power()});
     } else if (accept("+")) {
       term = signed_power();
     } else if (term = primary(); accept("^")) {
-      term = operation({"^", Op::kPower}, {term, signed_power()});
+      const TextSpan sign = last_token_;
+      term = operation({"^", Op::kPower}, sign, {term, signed_power()});
     }
     --depth_;
     return term;
   }
 
   std::size_t primary() {
-    if (starts_with_number(rest())) {
-      Term term{.kind = Kind::kNumber, .literal = scan_number(rest(), is_value_ && brackets_ == 0)};
-      term.text = text_.substr(at_, term.literal.length);
-      at_ += term.literal.length;
-      if (!is_value_ && peek() == '[') term.unit = bracketed_unit();
-      return add(std::move(term));
-    }
+    const std::size_t begin = next_position();
+    if (starts_with_number(rest())) return number();
     if (accept("(")) {
       const std::vector<std::size_t> inside = arguments(')');
       if (inside.size() != 1) fail("brackets must hold one expression, with no comma,");
       return inside[0];
     }
-    if (is_value_ && accept("[")) return add({Kind::kList, "[", arguments(']')});
+    if (is_value_ && accept("[")) {
+      std::vector<std::size_t> items = arguments(']');
+      return add({Kind::kList, "[", std::move(items)}, begin);
+    }
     if (is_value_ && (peek() == '"' || peek() == '\'')) return string();
     std::string name(next_word());
     if (name.empty()) fail("expected a number, a name or '('");
     accept(name);
-    return accept("(") ? call(std::move(name)) : add({Kind::kName, std::move(name)});
+    return accept("(") ? call(std::move(name), begin) : add({Kind::kName, std::move(name)}, begin);
+  }
+
+  std::size_t number() {
+    const Literal literal =
+        pointing_at(text_, {at_, at_}, [&] { return scan_number(rest(), is_value_ && brackets_ == 0); });
+    Term term{.kind = Kind::kNumber, .text = text_.substr(at_, literal.length), .literal = literal};
+    accept(term.text);
+    if (!is_value_ && peek() == '[') term.unit = bracketed_unit();
+    return add(std::move(term), last_token_);
   }
 
   std::size_t string() {
     const std::size_t close = text_.find(text_[at_], at_ + 1);
     if (close == std::string::npos) fail("the text has no closing quote");
     const std::size_t open = std::exchange(at_, close + 1);
-    return add({Kind::kString, text_.substr(open + 1, close - open - 1)});
+    return add({Kind::kString, text_.substr(open + 1, close - open - 1)}, TextSpan{open, at_});
   }
 
   std::string label() {
@@ -260,10 +286,11 @@ class Parser {
     return found;
   }
 
-  std::size_t call(std::string name) {
+  std::size_t call(std::string name, std::size_t begin) {
     const std::vector<std::size_t> given = arguments(')');
     const Spelling* function = std::ranges::find(kFunctions, name, &Spelling::text);
-    if (function == std::end(kFunctions)) return add({Kind::kCall, std::move(name), given});
+    if (function == std::end(kFunctions)) return add({Kind::kCall, std::move(name), given}, begin);
+    const TextSpan span{begin, last_token_.end};
 
     const auto wanted = static_cast<std::size_t>(operand_count(function->op));
     const bool takes_more = wanted == 2;  // min and max
@@ -271,17 +298,19 @@ class Parser {
       throw InputError(
           fmt::format("{}() takes {}{} argument{}, not {}", name, takes_more ? "at least " : "", wanted,
                       wanted == 1 ? "" : "s", given.size()),
-          fmt::format("write {}({})", name, wanted == 1 ? "x" : (takes_more ? "a, b" : "condition, a, b")));
+          fmt::format("write {}({})", name, wanted == 1 ? "x" : (takes_more ? "a, b" : "condition, a, b")))
+          .pointing_at(text_, span);
     }
-    if (!takes_more) return operation(*function, given);
+    if (!takes_more) return operation(*function, span, given);
     std::size_t result = given[0];
-    for (std::size_t i = 1; i < given.size(); ++i) result = operation(*function, {result, given[i]});
+    for (std::size_t i = 1; i < given.size(); ++i) result = operation(*function, span, {result, given[i]});
     return result;
   }
 
   std::string text_;
   bool is_value_;
   std::size_t at_ = 0;
+  TextSpan last_token_;
   int depth_ = 0;
   int brackets_ = 0;
   Expression expression_;
@@ -291,6 +320,26 @@ class Parser {
 
 Expression parse_formula(std::string_view text) { return Parser(text, false).parse(); }
 Expression parse_value(std::string_view text) { return Parser(text, true).parse(); }
+
+Expression Expression::with_prefix(const std::string& prefix) const {
+  Expression renamed = *this;
+  for (Term& term : renamed.terms) {
+    if (term.kind == Kind::kName && !named_constant(term.text)) term.text.insert(0, prefix);
+  }
+  return renamed;
+}
+
+std::string Expression::spelled() const {
+  std::string text;
+  std::size_t done = 0;
+  for (const Term& term : terms) {
+    if (term.kind != Kind::kName) continue;
+    invariant(term.span.begin >= done, "names are in the order of the source");
+    text.append(source, done, term.span.begin - done).append(term.text);
+    done = term.span.end;
+  }
+  return text.append(source, done);
+}
 
 std::vector<std::string> function_names() {
   std::vector<std::string> names;

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/input_error.hpp"
 #include "kernels/operations.hpp"
 #include "scenarios/language/numbers.hpp"
 
@@ -29,14 +30,27 @@ struct Term {
   Literal literal;
   std::optional<std::string> unit;  // written after it
   std::string label;                // the parameter that it was given as
+  TextSpan span;                    // in the expression's source; of an operation, its sign
 };
 
 /// A tree laid out with arguments before their users, so that nothing needs recursion to walk a long formula.
 struct Expression {
+  std::string source;  // as it was parsed, with plain typography
   std::vector<Term> terms;
 
   [[nodiscard]] std::size_t root() const { return terms.size() - 1; }
   const Term& operator[](std::size_t index) const { return terms[index]; }
+
+  /// Calls `action`, and has any InputError point at the term.
+  template <class Action>
+  decltype(auto) at(const Term& term, Action&& action) const {
+    return pointing_at(source, term.span, action);
+  }
+
+  /// With `prefix` before the name of each input and output.
+  [[nodiscard]] Expression with_prefix(const std::string& prefix) const;
+  /// The source, with each name as it now is.
+  [[nodiscard]] std::string spelled() const;
 };
 
 inline constexpr int kDeepestNesting = 1000;

@@ -44,8 +44,8 @@ void merge_scope(Scope& earlier, const Scope& later) {
   }
 }
 
-Value parsed(const Quantity& quantity, const Written& written) {
-  return blaming(written.place, quantity.subject(), [&] { return Value(written.text); });
+const Value& parsed(const Quantity& quantity, const Written& written) {
+  return blaming(written.place, quantity.subject(), [&]() -> const Value& { return written.value(); });
 }
 
 /// Numbers keep the unit of the layer that wrote them, so a new unit makes the old one explicit.
@@ -55,7 +55,7 @@ void pin_unit(Quantity& quantity) {
   for (const Key key : {Key::kValue, Key::kLow, Key::kHigh, Key::kPublished, Key::kHeadline}) {
     const auto field = quantity.fields.find(key);
     if (field == quantity.fields.end() || !parsed(quantity, field->second).leans_on(unit)) continue;
-    field->second.text += " [" + (old.empty() ? "1" : old) + "]";
+    field->second = {field->second.text + " [" + (old.empty() ? "1" : old) + "]", field->second.place};
   }
 }
 
@@ -102,23 +102,24 @@ class LayerStack {
       }
       lay_file(layer);
     }
-    for (const std::string& assignment : changes.set) set(assignment);
+    for (const Assignment& assignment : changes.set) set(assignment);
     for (const auto& [name, warning] : dated_) {
       if (!warning.empty()) result_.warnings.push_back(warning);
     }
     share_inputs(result_);
     if (as_of_ && depth_ == 0 && !has_parts_ && dated_.empty())
       result_.warnings.emplace_back(
-          "--as-of changes nothing: no value here is taken by year; name a chip, as in --with gpu/h100");
+          "--as-of changes nothing: no value here is taken by year; add a layer that has some; 'giveortake list' "
+          "gives each one's years");
     return std::move(result_);
   }
 
-  Scenario join(const Scenario& a, const Scenario& b, const std::vector<std::string>& assignments) {
+  Scenario join(const Scenario& a, const Scenario& b, const std::vector<Assignment>& assignments) {
     result_ = {.origin = "compare", .title = a.title + " against " + b.title, .run = a.run};
     lay_part(as_part(a, "a"));
     lay_part(as_part(b, "b"));
     what_if_ = true;
-    for (const std::string& assignment : assignments) set(assignment);
+    for (const Assignment& assignment : assignments) set(assignment);
     return std::move(result_);
   }
 
@@ -161,8 +162,9 @@ class LayerStack {
     if (!what_if_ && !layer.title.empty()) result_.title = layer.title;
     if (document.year &&
         std::ranges::all_of(layer.quantities, [](const Quantity& quantity) { return quantity.dated.empty(); })) {
-      throw InputError(quoted_text(document.origin) + " has no values by year",
-                       fmt::format("leave out '@{}'; to date a run's chip, use --as-of", *document.year));
+      throw InputError(
+          quoted_text(document.origin) + " has no values by year",
+          fmt::format("leave out '@{}'; to date the layers that it extends, use --as-of", *document.year));
     }
     for (const Quantity& quantity : layer.quantities) {
       for (const std::string& name : targets_of(quantity)) lay_as(name, quantity, document, named_by_catalogue);
@@ -185,7 +187,7 @@ class LayerStack {
                                 .flatten(budget_.resolver.scenario(file, &from), {.as_of = as_of_}, from.bundled),
                             name);
     for (Quantity& quantity : part.quantities) {
-      if (quantity.is_output) quantity.fields[Key::kReport] = {"false", quantity.place};
+      if (quantity.is_output) quantity.fields[Key::kReport] = Written::flag(false, quantity.place);
     }
     lay_part(std::move(part));
   }
@@ -225,7 +227,7 @@ class LayerStack {
 
   void lay_as(const std::string& name, Quantity quantity, const Document& document, bool named_by_catalogue) {
     quantity.name = name;
-    if (quantity.text(Key::kFallback) == "true" && !give_way(quantity)) return;
+    if (quantity.flag(Key::kFallback) && !give_way(quantity)) return;
     quantity.fields.erase(Key::kFallback);
     if (quantity.dated.empty()) return lay_quantity(std::move(quantity), &document);
     lay_dated(std::move(quantity), document, named_by_catalogue);
@@ -297,15 +299,15 @@ class LayerStack {
     Quantity& quantity = result_.quantities[entry->second];
     const bool was_defined = is_defined(quantity);
     const Written* written = update.is_output ? nullptr : update.find(Key::kValue);
-    const std::optional<Value> value = written != nullptr ? std::optional(parsed(update, *written)) : std::nullopt;
+    const Value* value = written != nullptr ? &parsed(update, *written) : nullptr;
 
     replace_definition(quantity, update);
-    if (update.is_output || (value && value->is_constant())) drop_correlations_of(update.name);
+    if (update.is_output || (value != nullptr && value->is_constant())) drop_correlations_of(update.name);
     if (what_if_) keep_published_value(quantity, update);
     if (changes_unit(quantity, update)) pin_unit(quantity);
     if (update.find(Key::kLow) != nullptr) note_change(update.name);
     for (auto& [key, field] : update.fields) quantity.fields[key] = std::move(field);
-    if (!value) return;
+    if (value == nullptr) return;
     if (!was_defined) adopt_written_unit(quantity, *value);
     quantity.data = std::move(update.data);
     blaming(quantity.find(Key::kValue)->place, quantity.subject(), [&] { read_data(quantity, *value, document); });
@@ -336,13 +338,9 @@ class LayerStack {
     }
   }
 
-  void set(const std::string& assignment) {
-    const Place place{"--set " + assignment};
-    const std::size_t equals = assignment.find('=');
-    if (equals == std::string::npos)
-      throw InputError("there is no '='", "write NAME=VALUE, in quotes if it has spaces: --set 'price=1.5 to 4'",
-                       place);
-    const std::string name(trimmed(std::string_view(assignment).substr(0, equals)));
+  void set(const Assignment& assignment) {
+    const std::string& name = assignment.name.text;
+    const Place& place = assignment.name.place;
     const std::vector<std::string> targets = names_meant(result_, name);
     if (targets.empty()) {
       std::vector<std::string> names = result_.names();
@@ -351,9 +349,8 @@ class LayerStack {
       }
       throw InputError("there is no input or output " + quoted_text(name), suggestion(name, names), place);
     }
-    const std::string text(trimmed(std::string_view(assignment).substr(equals + 1)));
     for (const std::string& target : targets)
-      lay_quantity({target, place, false, {{Key::kValue, {text, place}}}}, nullptr);
+      lay_quantity({target, assignment.value.place, false, {{Key::kValue, assignment.value}}}, nullptr);
     result_.assigned[name] = place;
   }
 
@@ -370,12 +367,28 @@ class LayerStack {
 
 }  // namespace
 
+Assignment::Assignment(const std::string& name, const std::string& value, const std::string& origin)
+    : name(std::string(trimmed(name))), value(std::string(trimmed(value))) {
+  const auto source = std::make_shared<std::string>(this->name.text + "=" + this->value.text);
+  const std::size_t equals = this->name.text.size();
+  this->name.place = Place::within(origin, source, {0, equals});
+  this->value.place = Place::within(origin, source, {equals + 1, source->size()});
+}
+
+Assignment::Assignment(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos)
+    throw InputError("there is no '='", "write NAME=VALUE, in quotes if it has spaces: --set 'x=1.5 to 4'",
+                     {"--set " + text});
+  *this = Assignment(text.substr(0, equals), text.substr(equals + 1), "--set " + text);
+}
+
 Scenario resolve(const Document& document, const Changes& changes, const Resolver& resolver) {
   Budget budget{resolver};
   return LayerStack(budget).flatten(document, changes);
 }
 
-Scenario side_by_side(const Scenario& a, const Scenario& b, const std::vector<std::string>& set,
+Scenario side_by_side(const Scenario& a, const Scenario& b, const std::vector<Assignment>& set,
                       const Resolver& resolver) {
   Budget budget{resolver};
   return LayerStack(budget).join(a, b, set);

@@ -5,10 +5,22 @@
 
 namespace giveortake {
 
+/// A new value for an input or an output.
+struct Assignment {
+  /// `origin` is what messages call it.
+  Assignment(const std::string& name, const std::string& value, const std::string& origin);
+  /// As --set takes it: NAME=VALUE. Throws InputError.
+  Assignment(const std::string& text);
+  Assignment(const char* text) : Assignment(std::string(text)) {}
+
+  Written name;
+  Written value;
+};
+
 /// What the user lays over a scenario.
 struct Changes {
   std::vector<std::string> with;  // other scenarios
-  std::vector<std::string> set;   // NAME=VALUE, applied after every `with`
+  std::vector<Assignment> set;    // applied after every `with`
   std::optional<int> as_of;       // the year whose dated forms to take
 };
 
@@ -16,7 +28,7 @@ struct Changes {
 Scenario resolve(const Document& document, const Changes& changes = {}, const Resolver& resolver = Resolver());
 
 /// Two resolved scenarios as the parts `a` and `b` of one that still reports all their outputs, after `set`.
-Scenario side_by_side(const Scenario& a, const Scenario& b, const std::vector<std::string>& set,
+Scenario side_by_side(const Scenario& a, const Scenario& b, const std::vector<Assignment>& set,
                       const Resolver& resolver);
 
 }  // namespace giveortake

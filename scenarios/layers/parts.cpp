@@ -10,26 +10,6 @@ namespace {
 
 using Key = Quantity::Key;
 
-std::string with_prefixed_names(const std::string& formula, const std::string& prefix) {
-  const std::string text = plain_typography(formula);
-  std::string result;
-  for (std::string_view rest = text; !rest.empty();) {
-    std::size_t length = 1;
-    if (starts_with_number(rest)) {
-      length = scan_number(rest, false).length;
-    } else if (rest[0] == '[') {
-      length = std::min(rest.find(']'), rest.size());
-    } else if (is_letter(rest[0])) {
-      length = std::ranges::find_if_not(rest, is_name_character) - rest.begin();
-      if (!named_constant(rest.substr(0, length)) && !trimmed(rest.substr(length)).starts_with('('))
-        result += prefix;
-    }
-    result += rest.substr(0, length);
-    rest.remove_prefix(length);
-  }
-  return result;
-}
-
 bool defined_alike(const Quantity& a, const Quantity& b) {
   return a.data.empty() && b.data.empty() &&
          std::ranges::all_of(
@@ -51,8 +31,10 @@ void merge(Scenario& scenario, const std::vector<std::size_t>& copies, const std
     for (Group& group : scenario.groups) std::ranges::replace(group.members, copy.name, name);
     if (std::erase(scenario.changed, copy.name) > 0 && std::ranges::count(scenario.changed, name) == 0)
       scenario.changed.push_back(name);
-    copy = {
-        copy.name, copy.place, true, {{Key::kFormula, {name, copy.place}}, {Key::kReport, {"false", copy.place}}}};
+    copy = {copy.name,
+            copy.place,
+            true,
+            {{Key::kFormula, {name, copy.place}}, {Key::kReport, Written::flag(false, copy.place)}}};
   }
   scenario.quantities.push_back(std::move(merged));
   // A pair with different ranks in two parts stays twice, to be refused.
@@ -70,10 +52,11 @@ Scenario as_part(Scenario scenario, const std::string& name) {
     for (auto& field : quantity.fields) {
       Written& written = field.second;
       if (field.first == Key::kFormula) {
-        written.text =
-            blaming(written.place, quantity.subject(), [&] { return with_prefixed_names(written.text, prefix); });
+        written = {
+            blaming(written.place, quantity.subject(), [&] { return written.formula().with_prefix(prefix); }),
+            written.place};
       } else if (field.first == Key::kScope || field.first == Key::kCounterpart || field.first == Key::kSharedAs) {
-        written.text.insert(0, prefix);
+        written = {prefix + written.text, written.place};
       }
     }
     quantity.name.insert(0, prefix);

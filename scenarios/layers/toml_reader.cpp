@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <climits>
 #include <set>
 #include <sstream>
 #include <utility>
@@ -36,9 +37,17 @@ std::string advice_for(std::string_view line, std::string_view complaint) {
   return "anything but a plain number goes in double quotes, as in price = \"1.5 to 4\"; decimals take a point";
 }
 
+/// What runs on to later lines is marked to the end of its first.
+Place place_of(const toml::source_region& region, Place file) {
+  file.line = static_cast<int>(region.begin.line);
+  file.column = static_cast<int>(region.begin.column);
+  file.width = region.end.line == region.begin.line ? static_cast<int>(region.end.column) - file.column : INT_MAX;
+  return file;
+}
+
 class Reader {
  public:
-  explicit Reader(const std::string& origin) { scenario_.origin = origin; }
+  explicit Reader(Place file) : file_(std::move(file)) { scenario_.origin = file_.origin; }
 
   Scenario read(const toml::table& root) {
     const std::vector<std::string> known{"title",  "developer", "aliases", "extends",      "parts",  "shared",
@@ -60,9 +69,7 @@ class Reader {
   }
 
  private:
-  [[nodiscard]] Place place(const toml::node& node) const {
-    return {scenario_.origin, static_cast<int>(node.source().begin.line)};
-  }
+  [[nodiscard]] Place place(const toml::node& node) const { return place_of(node.source(), file_); }
 
   [[noreturn]] void refuse(const Entry& entry, const std::string& wanted, const std::string& example) const {
     throw InputError(fmt::format("{} must be {}", quoted_text(entry.key), wanted), "write, for example, " + example,
@@ -81,7 +88,7 @@ class Reader {
       found.push_back({std::string(key->str()), *table->get(key->str())});
       if (known.empty() || std::ranges::count(known, found.back().key) > 0) continue;
       throw InputError(fmt::format("unknown key {} in {}", quoted_text(found.back().key), parent.key),
-                       suggestion(found.back().key, known), place(found.back().node));
+                       suggestion(found.back().key, known), place_of(key->source(), file_));
     }
     return found;
   }
@@ -90,7 +97,7 @@ class Reader {
     const toml::node& node = entry.node;
     if (type == Type::kFlag) {
       if (!node.is_boolean()) refuse(entry, "true or false", entry.key + " = true");
-      return {**node.as_boolean() ? "true" : "false", place(node)};
+      return Written::flag(**node.as_boolean(), place(node));
     }
     if (node.is_string()) return {**node.as_string(), place(node)};
     if (type == Type::kText) refuse(entry, "text in quotes", entry.key + " = \"...\"");
@@ -278,6 +285,7 @@ class Reader {
     }
   }
 
+  Place file_;
   Scenario scenario_;
   std::set<std::string> quantity_names_;
   std::size_t formula_bytes_ = 0;
@@ -287,15 +295,16 @@ class Reader {
 
 Scenario read_toml(std::string_view text, const std::string& origin) {
   require_parsable_size(text, origin);
+  const Place file{.origin = origin, .source = std::make_shared<std::string>(text)};
   toml::table root;
   try {
     root = toml::parse(text);
   } catch (const toml::parse_error& error) {
     const std::string_view line = line_of(text, error.source().begin.line);
     throw InputError(fmt::format("{} is not valid TOML ({})", quoted_text(line), error.description()),
-                     advice_for(line, error.description()), {origin, static_cast<int>(error.source().begin.line)});
+                     advice_for(line, error.description()), place_of(error.source(), file));
   }
-  return Reader(origin).read(root);
+  return Reader(file).read(root);
 }
 
 }  // namespace giveortake

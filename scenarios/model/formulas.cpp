@@ -31,7 +31,7 @@ constexpr NodeId kMostNodes = 200'000;
 Unit declared_unit(const Quantity& quantity) {
   const Written* unit = quantity.find(Key::kUnit);
   if (unit == nullptr) return {};
-  return blaming(unit->place, quantity.subject(), [&] { return Unit::parse(unit->text); });
+  return blaming(unit->place, quantity.subject(), [&] { return unit->unit(); });
 }
 
 std::string formula_unit(const Scenario& scenario, const std::string& name) {
@@ -60,7 +60,6 @@ const Formulas::Compiled& Formulas::compile(const std::string& name) {
       Entry* needed = quantity.is_output ? next_needed(entry, path.back().second) : nullptr;
       if (needed == nullptr) {
         entry.compiled = quantity.is_output ? compile_output(entry) : compile_input(entry);
-        entry.expression.reset();
         path.pop_back();
         return;
       }
@@ -80,15 +79,16 @@ const Formulas::Compiled& Formulas::compile(const std::string& name) {
 Formulas::Entry* Formulas::next_needed(Entry& entry, std::size_t& cursor) {
   if (entry.quantity->find(Key::kFormula) == nullptr)
     throw InputError("it has no formula", "add formula = \"...\"");
-  if (!entry.expression) entry.expression = parse_formula(entry.quantity->text(Key::kFormula));
-  for (; cursor < entry.expression->terms.size(); ++cursor) {
-    const Term& term = (*entry.expression)[cursor];
-    if (term.kind == Kind::kCall) refuse_call(term.text);
+  const Expression& formula = entry.quantity->find(Key::kFormula)->formula();
+  for (; cursor < formula.terms.size(); ++cursor) {
+    const Term& term = formula[cursor];
+    if (term.kind == Kind::kCall) formula.at(term, [&] { refuse_call(term.text); });
     if (term.kind != Kind::kName || named_constant(term.text)) continue;
     const auto found = entries_.find(term.text);
     if (found == entries_.end()) {
       throw InputError("there is no input or output " + quoted_text(term.text),
-                       suggestion(term.text, scenario_.names()));
+                       suggestion(term.text, scenario_.names()))
+          .pointing_at(formula.source, term.span);
     }
     if (!found->second.compiled) return &found->second;
   }
@@ -100,7 +100,7 @@ Formulas::Compiled Formulas::compile_input(const Entry& entry) {
   Compiled input{graph.leaf(Op::kInput, entry.input_number), declared_unit(quantity)};
   origins.resize(graph.size(), {quantity.name, ""});
   if (quantity.find(Key::kValue) == nullptr) return input;
-  const Value value(quantity.text(Key::kValue));
+  const Value& value = quantity.find(Key::kValue)->value();
   if (uses_dollars_ && value.has_dollar() && quantity.find(Key::kUnit) == nullptr) input.unit = Unit::parse("USD");
   if (value.is_constant()) input.fixed = value.constant(input.unit);
   return input;
@@ -109,8 +109,9 @@ Formulas::Compiled Formulas::compile_input(const Entry& entry) {
 Formulas::Compiled Formulas::compile_output(const Entry& entry) {
   const Quantity& quantity = *entry.quantity;
   std::vector<Compiled> done;
-  for (const Term& term : entry.expression->terms) {
-    done.push_back(compile_term(term, done));
+  const Expression& formula = quantity.find(Key::kFormula)->formula();
+  for (const Term& term : formula.terms) {
+    done.push_back(formula.at(term, [&] { return compile_term(term, done); }));
     origins.resize(graph.size(), {quantity.name, term.text});
     if (graph.size() > kMostNodes)
       throw InputError(fmt::format("the formulas have more than {} operations", kMostNodes), "split the scenario");

@@ -36,7 +36,6 @@ class Formulas {
  private:
   struct Entry {
     const Quantity* quantity;
-    std::optional<Expression> expression;
     std::optional<Compiled> compiled;
     std::size_t input_number = 0;
     bool open = false;

@@ -16,7 +16,7 @@ std::optional<double> read_constant(const Quantity& quantity, Key key, const Uni
   const Written* written = quantity.find(key);
   if (written == nullptr) return std::nullopt;
   return blaming(written->place, quantity.subject() + role, [&] {
-    const double value = Value(written->text).constant(unit);
+    const double value = written->value().constant(unit);
     if (std::isinf(value) && key != Key::kLow && key != Key::kHigh)
       throw InputError(quoted_text(written->text) + " is not finite", "use a finite number");
     return value;
@@ -26,11 +26,11 @@ std::optional<double> read_constant(const Quantity& quantity, Key key, const Uni
 void require_within(const Input& input, double value, const std::string& what, const Place& place) {
   if (input.bounds.contains(value)) return;
   const bool like_a_percentage = input.bounds.high == 1 && value > 1 && value <= 100;
-  throw InputError(fmt::format("{}: {} ({:g}) is outside the bounds [{:g}, {:g}]", input.declared.subject(), what,
-                               value, input.bounds.low, input.bounds.high),
-                   like_a_percentage ? fmt::format("did you mean {:g}%?", value)
-                                     : "the bounds are what is physically possible; check the number and its unit",
-                   place);
+  throw InputError(
+      fmt::format("{} ({:g}) is outside the bounds [{:g}, {:g}]", what, value, input.bounds.low, input.bounds.high),
+      like_a_percentage ? fmt::format("did you mean {:g}%?", value)
+                        : "the bounds are what is physically possible; check the number and its unit")
+      .placed(place, input.declared.subject());
 }
 
 Input check_input(const Quantity& quantity, const Unit& unit, Model& model) {
@@ -66,7 +66,7 @@ Input check_input(const Quantity& quantity, const Unit& unit, Model& model) {
 
   const Written* written = quantity.find(Key::kValue);
   if (written == nullptr) return input;
-  const Value value(written->text);
+  const Value& value = written->value();
   if (value.is_constant()) {
     input.constant = read_constant(quantity, Key::kValue, unit, "");
     require_within(input, *input.constant, "the value", written->place);
@@ -106,7 +106,7 @@ bool is_unset(const Input& input) { return !input.constant && !input.is_uncertai
 
 /// Leaves out each output that needs an input which has no value, if either of them is optional.
 void drop_unavailable_outputs(Model& model) {
-  const auto is_optional = [](const Quantity& quantity) { return quantity.text(Key::kOptional) == "true"; };
+  const auto is_optional = [](const Quantity& quantity) { return quantity.flag(Key::kOptional); };
   enum Lack : std::uint8_t { kNothing, kRequiredInput, kOptionalInput };
   std::vector<Lack> lacks(model.graph.size());
   for (NodeId id = 0; id < model.graph.size(); ++id) {
@@ -208,7 +208,7 @@ Model check_scenario(Scenario scenario, std::shared_ptr<const Draws> draws, bool
     if (!quantity.is_output) {
       model.inputs.push_back(check_input(quantity, compiled.unit, model));
     } else if (Output output = check_output(quantity, compiled, model.scenario);
-               quantity.text(Key::kReport) != "false") {
+               quantity.flag(Key::kReport, true)) {
       model.outputs.push_back(std::move(output));
     }
   }

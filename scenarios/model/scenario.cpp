@@ -50,6 +50,11 @@ std::string Quantity::text(Key key) const {
   return written == nullptr ? "" : written->text;
 }
 
+bool Quantity::flag(Key key, bool by_default) const {
+  const Written* written = find(key);
+  return written == nullptr ? by_default : written->is_set();
+}
+
 const std::string& Quantity::drawn_as() const {
   const Written* shared = find(Key::kSharedAs);
   return shared == nullptr ? name : shared->text;

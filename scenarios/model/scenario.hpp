@@ -8,15 +8,9 @@
 #include <vector>
 
 #include "base/input_error.hpp"
-#include "scenarios/language/value.hpp"
+#include "scenarios/language/written.hpp"
 
 namespace giveortake {
-
-/// Text as the user wrote it, and where.
-struct Written {
-  std::string text;
-  Place place;
-};
 
 /// An input or an output: a later layer can turn one into the other.
 struct Quantity {
@@ -55,6 +49,7 @@ struct Quantity {
   [[nodiscard]] const Written* find(Key key) const;
   /// Empty if the key was not given.
   [[nodiscard]] std::string text(Key key) const;
+  [[nodiscard]] bool flag(Key key, bool by_default = false) const;
   /// The name under which an input is drawn: inputs with the same one take the same percentile.
   [[nodiscard]] const std::string& drawn_as() const;
   /// "input 'price'".

@@ -56,7 +56,7 @@ void units(const std::string& bytes) {
 void formulas(const std::string& bytes) {
   Scenario scenario = read_toml(
       "[inputs]\nx = '1 to 2'\nn = 3\nt = {value = 2, unit = 'h'}\n[outputs]\ny = 'x'\nz = 'y * t'", "fuzz");
-  scenario.quantities[3].fields[Quantity::Key::kFormula].text = bytes;
+  scenario.quantities[3].fields[Quantity::Key::kFormula] = bytes;
   accepted([&] {
     require(!check_scenario(scenario).evaluate(std::array{1.5, 3.0, 2.0}).empty(), "nothing was compiled");
   });

@@ -26,7 +26,7 @@ std::string screen(const Check& found) {
 }
 
 Result compared(const std::string& a, const std::string& b, const std::string& shared,
-                std::vector<std::string> set = {}) {
+                std::vector<Assignment> set = {}) {
   Engine engine;
   return compare(
       prepare_comparison(request_for(a, {{"samples", "1M"}, {"sensitivity", "none"}}, {{}, std::move(set)}),

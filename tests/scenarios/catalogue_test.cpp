@@ -136,7 +136,7 @@ TEST_CASE("Reliability holds Llama 3's record, and inverts a target", "[catalogu
   const Result pinned = run_bundled("llama-3-reliability", changes);
   CHECK_THAT(median(pinned, "checkpoint_interval"), WithinAbs(18.6, 0.05));
   changes.set[1] = "checkpoint_time=" + std::to_string(median(pinned, "checkpoint_needed"));
-  changes.set.push_back("restart_time=" + std::to_string(median(pinned, "restart_needed")));
+  changes.set.emplace_back("restart_time=" + std::to_string(median(pinned, "restart_needed")));
   CHECK_THAT(median(run_bundled("llama-3-reliability", changes), "effective_time"), WithinAbs(95, 1e-3));
 }
 

@@ -10,7 +10,8 @@ std::string refusal(const std::function<void()>& action) {
   try {
     action();
   } catch (const giveortake::InputError& error) {
-    return error.place().str() + ": " + error.what() + " | " + error.hint();
+    const giveortake::Place line{error.place().origin, error.place().line};
+    return line.str() + ": " + error.what() + " | " + error.hint();
   }
   return "not refused";
 }

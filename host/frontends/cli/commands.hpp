@@ -19,6 +19,7 @@ struct Arguments {
   std::optional<std::string> claim;
   std::string shared = "none";
   Changes changes;
+  std::vector<std::string> set;
   std::map<std::string, std::string> settings;  // by option, as "sensitivity-samples"
   std::optional<std::string> draws;
   std::optional<std::string> output;

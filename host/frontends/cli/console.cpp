@@ -28,6 +28,7 @@ std::string rendered(const Result& result, const Arguments& arguments) {
 Status report(const InputError& error) {
   const std::string place = error.place().str();
   fmt::print(stderr, "{}error: {}\n", place.empty() ? "" : printable(place) + ": ", printable(error.what()));
+  std::fputs(error.place().excerpt().c_str(), stderr);
   if (!error.hint().empty()) fmt::print(stderr, "  hint: {}\n", printable(error.hint()));
   return kWrongInput;
 }
@@ -67,6 +68,7 @@ Settings settings_from(const Arguments& arguments) {
 
 Request request_from(const Arguments& arguments) {
   Request request{Resolver().scenario(arguments.subject), arguments.changes, settings_from(arguments)};
+  request.changes.set = {arguments.set.begin(), arguments.set.end()};
   if (arguments.draws == "") throw InputError("the file name is empty", "give a CSV or HDF5 file", {"--draws"});
   request.draws = arguments.draws.value_or("");
   request.keep_samples = arguments.output.has_value();

@@ -99,8 +99,7 @@ class Command {
 
   Command& scenario() {
     operand("SCENARIO", "A TOML file, or a name from 'giveortake list'", arguments_.subject)->required();
-    list("--set", "NAME=VALUE", "What-ifs", "Replace a value: pue=1.1, or 'price=1.5 to 4'",
-         arguments_.changes.set);
+    list("--set", "NAME=VALUE", "What-ifs", "Replace a value: pue=1.1, or 'price=1.5 to 4'", arguments_.set);
     list("--with", "SCENARIO", "What-ifs", "Lay another scenario on top: grid/france", arguments_.changes.with);
     const auto set_year = [&as_of = arguments_.changes.as_of](const std::string& given) {
       as_of = as_year(given);

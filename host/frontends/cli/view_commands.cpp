@@ -33,8 +33,8 @@ Status print_command(const Arguments& arguments) {
     print(tape_of(prepare(request_from(arguments)).model, engine));
     return kDone;
   }
-  const Model model =
-      check_scenario(resolve(Resolver().scenario(arguments.subject), arguments.changes), nullptr, true);
+  const Model model = check_scenario(
+      resolve(Resolver().scenario(arguments.subject), request_from(arguments).changes), nullptr, true);
   Options options;
   apply_settings(model.scenario.run, options);
   const std::string toml = write_toml(model.scenario);

@@ -27,7 +27,7 @@ struct Analysis::State {
 Analysis::Analysis(const std::string& scenario, const AnalysisOptions& options)
     : state_(with_plain_errors([&] {
         Request request{.scenario = Resolver().scenario(scenario), .changes = {options.with}, .keep_samples = true};
-        for (const auto& [name, value] : options.set) request.changes.set.push_back(name + "=" + value);
+        for (const auto& [name, value] : options.set) request.changes.set.emplace_back(name, value, "set " + name);
         for (const auto& [key, value] : options.settings) request.settings[key] = {value, {key}};
         const Prepared prepared = prepare(request);
         Engine engine;
