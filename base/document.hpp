@@ -1,9 +1,20 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
+#include <variant>
+#include <vector>
 
 namespace giveortake {
+
+/// A table that is in memory already, as a data frame is.
+struct Frame {
+  using Cell = std::variant<std::string, double>;  // NaN is an empty cell
+
+  std::vector<std::string> header;
+  std::vector<std::vector<Cell>> columns;  // all of one length
+};
 
 /// The text of a scenario or a table, and where it came from.
 struct Document {
@@ -11,7 +22,8 @@ struct Document {
   std::string text;
   std::string path;  // canonical; empty if it is not on the disk
   bool bundled = false;
-  std::optional<int> year;  // of a name that ends in @2020
+  std::optional<int> year;             // of a name that ends in @2020
+  std::shared_ptr<const Frame> frame;  // in place of a table's text
 };
 
 }  // namespace giveortake

@@ -66,6 +66,14 @@ void for_each_character(std::string_view text, const std::function<void(char32_t
   }
 }
 
+std::string well_formed(std::string_view text) {
+  if (is_utf8(text) && text.find('\0') == std::string_view::npos) return std::string(text);
+  std::string mended;
+  for_each_character(
+      text, [&](char32_t character, std::string_view bytes) { mended += character == 0 ? "\uFFFD" : bytes; });
+  return mended;
+}
+
 bool is_terminal_command(char32_t character) {
   const auto between = [&](char32_t first, char32_t last) { return first <= character && character <= last; };
   return character < ' ' || between(0x7F, 0x9F) || between(0x202A, 0x202E) || between(0x2066, 0x2069);

@@ -13,6 +13,9 @@ std::string decoded(std::string bytes);
 /// Calls `use(code point, its bytes)` for each character. A malformed byte counts as U+FFFD.
 void for_each_character(std::string_view text, const std::function<void(char32_t, std::string_view)>& use);
 
+/// With U+FFFD for malformed bytes and for NUL, which other programs' readers would choke on.
+std::string well_formed(std::string_view text);
+
 /// Control characters, and those that reverse the direction of what follows.
 bool is_terminal_command(char32_t character);
 

@@ -18,41 +18,45 @@ void require(bool succeeded) {
   if (!succeeded) throw std::system_error(errno, std::generic_category());
 }
 
-/// Hidden, beside its target so that renaming it is atomic, and removed unless it is renamed.
-class TemporaryFile {
- public:
-  explicit TemporaryFile(const fs::path& target)
-      : path_(target.parent_path() /
-              fmt::format(".giveortake-{}-{:08x}.partial", getpid(), std::random_device()())),
-        descriptor_(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) {
-    require(descriptor_ >= 0);
-  }
-  TemporaryFile(const TemporaryFile&) = delete;
-  TemporaryFile& operator=(const TemporaryFile&) = delete;
-  ~TemporaryFile() {
-    if (descriptor_ >= 0) close(descriptor_);
-    unlink(path_.c_str());
-  }
-
-  void become(const fs::path& target, std::span<const char> bytes) {
-    while (!bytes.empty()) {
-      const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-      require(written >= 0 || errno == EINTR);
-      if (written > 0) bytes = bytes.subspan(static_cast<std::size_t>(written));
-    }
-    require(fsync(descriptor_) == 0);
-    require(close(std::exchange(descriptor_, -1)) == 0);
-    std::error_code ignored;
-    if (fs::exists(target, ignored)) fs::permissions(path_, fs::status(target).permissions(), ignored);
-    require(rename(path_.c_str(), target.c_str()) == 0);
-  }
-
- private:
-  fs::path path_;
-  int descriptor_;
-};
-
 }  // namespace
+
+TemporaryFile::TemporaryFile(const fs::path& folder)
+    : path_(folder / fmt::format(".giveortake-{}-{:08x}.partial", getpid(), std::random_device()())),
+      descriptor_(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) {
+  require(descriptor_ >= 0);
+}
+
+TemporaryFile::~TemporaryFile() {
+  if (descriptor_ >= 0) close(descriptor_);
+  unlink(path_.c_str());
+}
+
+void TemporaryFile::write(std::uint64_t offset, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    require(written >= 0 || errno == EINTR);
+    if (written > 0) offset += written, bytes.remove_prefix(written);
+  }
+}
+
+void TemporaryFile::reserve(std::uint64_t offset, std::uint64_t bytes) {
+  do {
+    errno = posix_fallocate(descriptor_, static_cast<off_t>(offset), static_cast<off_t>(bytes));
+  } while (errno == EINTR);
+  require(errno == 0 || errno == EOPNOTSUPP || errno == EINVAL);  // some file systems cannot promise room
+}
+
+void TemporaryFile::truncate(std::uint64_t bytes) {
+  require(ftruncate(descriptor_, static_cast<off_t>(bytes)) == 0);
+}
+
+void TemporaryFile::become(const fs::path& target) {
+  require(fsync(descriptor_) == 0);
+  require(close(std::exchange(descriptor_, -1)) == 0);
+  std::error_code ignored;
+  if (fs::exists(target, ignored)) fs::permissions(path_, fs::status(target).permissions(), ignored);
+  require(rename(path_.c_str(), target.c_str()) == 0);
+}
 
 OutputFile::OutputFile(const std::string& path, std::span<const std::string> inputs) : name_(path) {
   const auto refuse = [&](const std::string& why, const char* hint) {
@@ -68,7 +72,7 @@ OutputFile::OutputFile(const std::string& path, std::span<const std::string> inp
         throw refuse("it is one of this run's own inputs", "choose another name");
     }
     require(!fs::exists(target_) || access(target_.c_str(), W_OK) == 0);
-    const TemporaryFile trial(target_);
+    const TemporaryFile trial(folder());
   } catch (const std::system_error& error) {
     throw refuse(error.code().message(), "choose a folder that exists and that you may write to");
   }
@@ -80,9 +84,18 @@ void OutputFile::require_apart_from(const OutputFile& other) const {
                      "give each a name of its own");
 }
 
-void OutputFile::write(std::span<const char> bytes) const {
+void OutputFile::write(const std::function<void(const Sink&)>& produce) const {
+  build([&](TemporaryFile& file) {
+    std::uint64_t size = 0;
+    produce([&](std::string_view piece) { file.write(std::exchange(size, size + piece.size()), piece); });
+  });
+}
+
+void OutputFile::build(const std::function<void(TemporaryFile&)>& fill) const {
   try {
-    TemporaryFile(target_).become(target_, bytes);
+    TemporaryFile file(folder());
+    fill(file);
+    file.become(target_);
   } catch (const std::system_error& error) {
     throw std::runtime_error(
         fmt::format("cannot write '{}': {}. Any earlier file there is untouched", name_, error.code().message()));

@@ -4,7 +4,30 @@
 #include <span>
 #include <string>
 
+#include "base/sink.hpp"
+
 namespace giveortake {
+
+/// Hidden, and removed unless it is renamed. Whatever fails throws std::system_error.
+class TemporaryFile {
+ public:
+  explicit TemporaryFile(const std::filesystem::path& folder);
+  TemporaryFile(const TemporaryFile&) = delete;
+  TemporaryFile& operator=(const TemporaryFile&) = delete;
+  ~TemporaryFile();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  void write(std::uint64_t offset, std::string_view bytes);
+  /// Makes sure that the disk has room for these.
+  void reserve(std::uint64_t offset, std::uint64_t bytes);
+  void truncate(std::uint64_t bytes);
+  /// Atomic, for a target in the same folder.
+  void become(const std::filesystem::path& target);
+
+ private:
+  std::filesystem::path path_;
+  int descriptor_;
+};
 
 /// A path that will get a whole file or none. Whatever was there stays until the new file is safely on the disk.
 class OutputFile {
@@ -17,7 +40,13 @@ class OutputFile {
   /// Throws InputError if both are one file.
   void require_apart_from(const OutputFile& other) const;
 
-  void write(std::span<const char> bytes) const;
+  [[nodiscard]] std::filesystem::path folder() const { return target_.parent_path(); }
+
+  void build(const std::function<void(TemporaryFile&)>& fill) const;
+  void write(const std::function<void(const Sink&)>& produce) const;
+  void write(std::string_view text) const {
+    write([&](const Sink& sink) { sink(text); });
+  }
 
  private:
   std::string name_;

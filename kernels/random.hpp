@@ -16,8 +16,7 @@ struct Stream {
 };
 
 /// FNV-1a. Philox does the mixing, so the hash only has to keep names apart.
-constexpr std::uint64_t stream_id(std::string_view name) {
-  std::uint64_t hash = 0xCBF29CE484222325;
+constexpr std::uint64_t stream_id(std::string_view name, std::uint64_t hash = 0xCBF29CE484222325) {
   for (const char letter : name) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001B3;
   return hash;
 }

@@ -1,4 +1,4 @@
-// The engine's side of the Python package: text and arrays in, JSON and arrays out.
+// The engine's side of the Python package: values and arrays in, JSON and arrays out.
 
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
@@ -8,20 +8,14 @@
 #include <mutex>
 
 #include "base/output_file.hpp"
-#include "base/text.hpp"
-#include "host/analyses/batch/batch.hpp"
-#include "host/analyses/check.hpp"
-#include "host/analyses/compare.hpp"
-#include "host/analyses/robustness.hpp"
+#include "host/analyses/analysis.hpp"
 #include "host/frontends/cli/commands.hpp"
-#include "host/results/json.hpp"
-#include "host/results/variables.hpp"
-#include "host/storage/result_file.hpp"
-#include "host/views/html/report.hpp"
-#include "host/views/text/batch_tables.hpp"
-#include "host/views/text/findings.hpp"
+#include "host/results/tabulation.hpp"
+#include "host/storage/draws_file.hpp"
+#include "host/storage/reading.hpp"
+#include "host/storage/writing.hpp"
+#include "host/views/html/charts.hpp"
 #include "host/views/text/run_screen.hpp"
-#include "host/views/text/tables.hpp"
 
 namespace py = pybind11;
 
@@ -65,23 +59,25 @@ auto watched(const py::object& show, Work work) {
   return done.get();
 }
 
-template <class Record>
 struct Found {
-  Record record;
+  AnswerPtr answer;
   Texts files_read;
+
+  [[nodiscard]] const Result& result() const { return *answer->as<Result>(); }
 };
 
-Request make_request(const Document& scenario, const Texts& with, const Texts& set, std::optional<int> as_of,
-                     const std::map<std::string, std::string>& settings, const std::string& draws_file,
-                     const std::map<std::string, Numbers>& draws) {
-  Request request{scenario, {with, {set.begin(), set.end()}, as_of}, {}, draws_file, true};
-  for (const auto& [key, value] : settings) request.settings[key] = {value, {key}};
-  Draws given{"the draws"};
-  for (const auto& [name, values] : draws)
-    given.columns.push_back({name, {values.data(), values.data() + values.size()}});
-  if (!draws.empty()) request.draws_in_memory = std::make_shared<Draws>(std::move(given));
-  return request;
-}
+/// A request, as one analysis will take it.
+struct Call {
+  const AnalysisDeclaration& analysis;
+  Request request{.read_binary_draws = read_hdf5_draws, .keep_samples = true};
+
+  void give_draws(const std::map<std::string, Numbers>& columns) {
+    Draws draws{std::string("the ") + analysis.option("draws").name};
+    for (const auto& [name, values] : columns)
+      draws.columns.push_back({name, {values.data(), values.data() + values.size()}});
+    request.draws_in_memory = std::make_shared<Draws>(std::move(draws));
+  }
+};
 
 template <class Value>
 py::object as_python(const std::vector<Value>& values) {
@@ -92,92 +88,96 @@ py::object as_python(const std::vector<Value>& values) {
   }
 }
 
-/// Adds what a result and a batch can both do.
-template <class Record>
-py::class_<Found<Record>> storable(py::module_& module, const char* name) {
-  return py::class_<Found<Record>>(module, name)
-      .def("json", [](const Found<Record>& found) { return to_json(found.record); })
-      .def("save", [](const Found<Record>& found,
-                      const std::string& path) { OutputFile(path, found.files_read).write(to_hdf5(found.record)); })
-      .def("variables", [](const Found<Record>& found) {
-        py::list all;
-        for (const Variable& variable : variables_of(found.record)) {
-          all.append(
-              py::make_tuple(variable.name, variable.dimensions, variable.meaning,
-                             std::visit([](const auto& values) { return as_python(values); }, variable.values)));
-        }
-        return all;
-      });
+py::list arrays_of(const Found& found) {
+  const Dataset dataset = Tabulation(found.answer->record()).whole();
+  py::list all;
+  for (const Variable& variable : dataset.variables) {
+    if (variable.is_structure()) continue;
+    all.append(py::make_tuple(variable.name, variable.dimensions, dataset.shape_of(variable), variable.meaning,
+                              variable.unit_array,
+                              std::visit([](const auto& values) { return as_python(values); }, variable.values)));
+  }
+  return all;
 }
 
-void declare_records(py::module_& module) {
-  using Run = const Found<Result>&;
-  storable<Result>(module, "Result")
-      .def("text",
-           [](Run run) {
-             return run.record.comparison ? render_comparison(run.record, Page::Form::kTerminal)
-                                          : render_result(run.record);
-           })
-      .def("methods", [](Run run) { return render_methods(run.record); })
-      .def("leading_output", [](Run run) { return run.record.leading_output(); })
-      .def("svg", [](Run run, const std::string& output,
-                     const std::string& kind) { return require_chart(run.record, output, kind).svg; })
+py::list table_of(const Found& found) {
+  py::list rows;
+  found.answer->write_table([&](std::vector<CsvCell> cells) {
+    for (CsvCell& cell : cells) {
+      if (auto* text = std::get_if<std::string>(&cell)) *text = well_formed(*text);
+    }
+    rows.append(cells);
+  });
+  return rows;
+}
+
+void declare_answer(py::module_& module) {
+  using Self = const Found&;
+  py::class_<Found>(module, "Answer")
+      .def("kind", [](Self self) { return self.answer->kind(); })
+      .def("json", [](Self self) { return self.answer->json(); })
+      .def("text", [](Self self) { return self.answer->text(); })
+      .def("html", [](Self self) { return self.answer->text(Page::Form::kHtml); })
+      .def("faults",
+           [](Self self) { return collected([&](const Sink& sink) { self.answer->print_faults(sink); }); })
+      .def("arrays", arrays_of)
+      .def("table", table_of)
+      .def("save",
+           [](Self self, const std::string& path) { save(*self.answer, OutputFile(path, self.files_read)); })
       .def("report",
-           [](Run run) {
+           [](Self self) {
              return watched(py::none(), [&](Engine& engine, const Observer& observer) {
-               return report_page(run.record, engine, observer);
+               return self.answer->report(engine, observer);
              });
            })
-      .def("samples", [](Run run) {
+      // Only of the kind "result".
+      .def("methods", [](Self self) { return render_methods(self.result()); })
+      .def("leading_output", [](Self self) { return self.result().leading_output(); })
+      .def("svg", [](Self self, const std::string& output,
+                     const std::string& kind) { return require_chart(self.result(), output, kind).svg; })
+      .def("samples", [](Self self) {
         py::dict columns;
-        for (const auto& [name, values] : run.record.kept) columns[name.c_str()] = as_python(values);
+        for (const std::string& name : self.result().kept.names())
+          columns[name.c_str()] = as_python(self.result().kept[name]);
         return columns;
       });
-  storable<Batch>(module, "Batch")
-      .def("text",
-           [](const Found<Batch>& found) { return render_batch(found.record) + render_batch_faults(found.record); })
-      .def("csv", [](const Found<Batch>& found) { return batch_as_csv(found.record); });
 }
 
-/// Returns its JSON, text and HTML.
-template <auto kJudge, auto kRender>
-Texts judge(Request request, const std::optional<std::string>& claim, const py::object& show) {
-  request.keep_samples = false;
-  const auto found = watched(show, [&](Engine& engine, const Observer& observer) {
-    return kJudge(prepare(request), claim, engine, observer);
+void declare_calls(py::module_& module) {
+  py::enum_<Arity>(module, "Arity")
+      .value("ONE", Arity::kOne)
+      .value("FLAG", Arity::kFlag)
+      .value("LIST", Arity::kList)
+      .value("REPEATED", Arity::kRepeated)
+      .value("PAIRS", Arity::kPairs);
+  py::class_<Call>(module, "Call")
+      .def(py::init([](const std::string& analysis) { return Call{analysis_named(analysis)}; }))
+      .def("arity", [](const Call& call, const std::string& name) { return call.analysis.option(name).arity; })
+      .def("give_text", [](Call& call, const std::string& name,
+                           const std::string& text) { call.request.give(name, text, {name}); })
+      .def("give_words",
+           [](Call& call, const std::string& name, const Texts& words) {
+             call.request.give(name, Given{words, {name}});
+           })
+      .def("give_document", [](Call& call, const std::string& name,
+                               const Document& document) { call.request.give(name, Given{.document = document}); })
+      .def("give_draws", &Call::give_draws)
+      .def("run", [](const Call& call, const py::object& show) {
+        return watched(show, [&](Engine& engine, const Observer& observer) {
+          const Plan plan = call.analysis.plan(call.request);
+          return Found{plan.run(engine, observer), plan.files_read};
+        });
+      });
+  module.def("analyses", [] {
+    py::dict all;
+    for (const AnalysisDeclaration& analysis : analyses()) {
+      py::dict options;
+      for (const OptionHelp& option : analysis.offered()) options[option.name] = option.meaning;
+      all[analysis.name] = py::make_tuple(analysis.meaning, analysis.operands, analysis.required_operands, options);
+    }
+    return all;
   });
-  return {to_json(found), kRender(found, Page::Form::kTerminal), kRender(found, Page::Form::kHtml)};
-}
-
-void declare_actions(py::module_& module) {
-  module.def("run", [](const Request& request, const py::object& show) {
-    return watched(show, [&](Engine& engine, const Observer& observer) {
-      const Prepared prepared = prepare(request);
-      return Found<Result>{run(prepared, engine, observer), prepared.model.scenario.files_read};
-    });
-  });
-  module.def("compare",
-             [](const Request& request, const Document& other, const std::string& shared, const py::object& show) {
-               return watched(show, [&](Engine& engine, const Observer& observer) {
-                 const PreparedComparison both = prepare_comparison(request, other, shared);
-                 return Found<Result>{compare(both, engine, observer), both.prepared.model.scenario.files_read};
-               });
-             });
-  module.def("batch", [](const Request& request, const Document& table, const Texts& columns, const Texts& carry,
-                         const py::object& show) {
-    return watched(show, [&](Engine& engine, const Observer& observer) {
-      const PreparedBatch prepared = prepare_batch(request, table, {columns, carry});
-      return Found<Batch>{run_batch(prepared, engine, observer), prepared.files_read};
-    });
-  });
-  module.def("check", judge<check, render_check>);
-  module.def("robustness", judge<robustness, render_robustness>);
-  module.def("load", [](const std::string& path) {
-    Stored stored = read_stored(path);
-    if (const Shard* shard = std::get_if<Shard>(&stored)) throw only_a_shard(path, shard->share);
-    if (Batch* batch = std::get_if<Batch>(&stored)) return py::cast(Found<Batch>{std::move(*batch)});
-    return py::cast(Found<Result>{std::get<Result>(std::move(stored))});
-  });
+  module.def("load", [](const std::string& path) { return Found{read_whole(path, KeptSamples::kRead).answer}; });
   module.def("main", [](const Texts& words) {  // as bytes, since a path need not be UTF-8
     std::vector<const char*> pointers;
     for (const std::string& word : words) pointers.push_back(word.c_str());
@@ -201,10 +201,14 @@ void declare(py::module_& module) {
       }))
       .def_static("scenario", [](const std::string& name) { return Resolver().scenario(name); })
       .def_static("table", [](const std::string& path) { return Resolver().table(path); })
+      .def_static("frame",
+                  [](Texts header, std::vector<std::vector<Frame::Cell>> columns) {
+                    return Document{.origin = "table",
+                                    .frame = std::make_shared<Frame>(Frame{std::move(header), std::move(columns)})};
+                  })
       .def_readonly("text", &Document::text);
-  py::class_<Request>(module, "Request").def(py::init(&make_request));
-  declare_records(module);
-  declare_actions(module);
+  declare_answer(module);
+  declare_calls(module);
 }
 
 }  // namespace

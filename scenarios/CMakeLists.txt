@@ -1,5 +1,7 @@
 embed_files(bundled_files ${CMAKE_CURRENT_SOURCE_DIR}/catalogue)
+embed_files(guide_files ${CMAKE_CURRENT_SOURCE_DIR}/guide)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(giveortake_scenarios STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/bundled_files.cpp)
+add_library(giveortake_scenarios STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/bundled_files.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/guide_files.cpp)
 target_link_libraries(giveortake_scenarios PUBLIC giveortake_kernels PRIVATE tomlplusplus::tomlplusplus)
 target_compile_options(giveortake_scenarios PRIVATE $<$<CONFIG:Release>:-O2>)  # nothing here is hot

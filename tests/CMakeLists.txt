@@ -1,7 +1,7 @@
 find_package(Catch2 REQUIRED)
 
 add_library(giveortake_test_options INTERFACE)
-target_link_libraries(giveortake_test_options INTERFACE giveortake_host Catch2::Catch2)
+target_link_libraries(giveortake_test_options INTERFACE giveortake_engine Catch2::Catch2)
 target_compile_options(giveortake_test_options INTERFACE $<$<CONFIG:Release>:-O0>)  # the library does the work
 
 # One suite for every back end. It is linked twice: to the CPU harness, and to the real CUDA runtime.

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/records/json.hpp"
+#include "host/analyses/analysis.hpp"
 #include "host/analyses/implied.hpp"
 #include "host/analyses/questions.hpp"
+#include "host/views/text/check_page.hpp"
 #include "host/views/wording/sentence.hpp"
 
 namespace giveortake {
@@ -22,7 +25,7 @@ Placing placing_in(const Result& result, std::size_t number, bool ranked) {
           .share_below = ranked ? output.headline->share_below : kNaN,
           .verdict = ranked ? verdict_on(output) : "",
           .constant = output.constant,
-          .median = output.quantiles["0.5"],
+          .median = output.median(),
           .interval = output.interval};
 }
 
@@ -37,7 +40,16 @@ Result run_against(const Prepared& prepared, const Claim& claim, Engine& engine,
   return propagate(narrowed, engine, observer);
 }
 
-Check check_one(const Prepared& prepared, const Claim& claim, Engine& engine, const Observer& observer) {
+/// Every claim's run warns of the same inputs, but of outputs of its own.
+void add_provenance(const Prepared& prepared, const Result& result, Check& check) {
+  if (check.judgements.empty()) static_cast<Provenance&>(check) = provenance_of(prepared, result);
+  check.level = result.interval;
+  for (const std::string& warning : result.warnings) {
+    if (std::ranges::count(check.warnings, warning) == 0) check.warnings.push_back(warning);
+  }
+}
+
+void judge(const Prepared& prepared, const Claim& claim, Engine& engine, const Observer& observer, Check& check) {
   const Model& model = prepared.model;
   const Output& output = model.outputs[claim.output];
   const Result result = run_against(prepared, claim, engine, observer);
@@ -45,19 +57,16 @@ Check check_one(const Prepared& prepared, const Claim& claim, Engine& engine, co
     throw InputError("no sample of '" + output.name() + "' is finite, so no claim can be placed",
                      "'giveortake run' names the operation at fault");
   }
-  Check found;
+  add_provenance(prepared, result, check);
+  Judgement& found = check.judgements.emplace_back();
   static_cast<Placing&>(found) = placing_in(result, 0, true);
-  found.title = result.title;
   found.named = model.outputs[claim.named].name();
   if (claim.is_headline)
     found.headline = {*output.headline, kNaN, output.declared.text(Quantity::Key::kHeadlineBy)};
   found.samples = result.samples - result.outputs.at(0).second.invalid;
-  found.seed = result.seed;
   found.precision = result.precision;
-  found.level = result.interval;
-  found.changed = result.changed;
-  found.warnings = result.warnings;
-  // To rank a lab's figure in a scope that it never claimed would accuse it of an error that it did not make.
+  // To rank a published figure in a scope that was never claimed would accuse its author of an error that they did
+  // not make.
   for (std::size_t i = 1; i < result.outputs.size(); ++i)
     found.other_scopes.push_back(placing_in(result, i, !claim.is_headline));
 
@@ -70,12 +79,46 @@ Check check_one(const Prepared& prepared, const Claim& claim, Engine& engine, co
   found.implied = implied_values(model, claim);
   if (!found.constant) found.questions = questions_to_ask(prepared, claim.output, engine, observer);
   if (claim.is_bare_money && found.verdict != verdicts::kConsistent && claim.value < found.median) {
-    found.warnings.emplace_back(
+    check.warnings.emplace_back(
         "if you typed a $ in double quotes, the shell dropped it and the next digit. Use single quotes, as in "
         "'cost=$294,000'");
   }
-  found.sentence = sentence_for(found);
-  return found;
+  found.sentence = sentence_for(check, found);
+}
+
+class CheckAnswer final : public AnswerOf<Check> {
+ public:
+  using AnswerOf::AnswerOf;
+
+  [[nodiscard]] const char* kind() const override { return "check"; }
+  void print(Page::Form form, const Sink& sink) const override { sink(render_check(found_, form)); }
+
+  /// The first judgement is at the top, and holds the others. Each has the keys of the whole too.
+  void write_json(const Sink& sink) const override {
+    JsonWriter json(sink, JsonWriter::Style::kPrinted);
+    write_judgement(json, found_.judgements.at(0), std::span(found_.judgements).subspan(1));
+  }
+
+ private:
+  void write_judgement(JsonWriter& json, const Judgement& judgement, std::span<const Judgement> others) const {
+    json.object([&] {
+      json.members(ref_to(judgement));
+      json.members(record(), [](std::string_view key) {
+        return key != "judgements" && key != "samples" && key != "precision";
+      });
+      json.key("other_headlines").list([&] {
+        for (const Judgement& other : others) write_judgement(json, other, {});
+      });
+    });
+  }
+};
+
+Plan plan_check(const Request& request) {
+  const auto prepared = std::make_shared<const Prepared>(prepare(request));
+  return {prepared->model.scenario.files_read,
+          [prepared, claim = request.claim](Engine& engine, const Observer& observer) {
+            return std::make_shared<CheckAnswer>(check(*prepared, claim, engine, observer));
+          }};
 }
 
 }  // namespace
@@ -88,10 +131,20 @@ Check check(const Prepared& prepared, const std::optional<std::string>& claim, E
     throw InputError("it has no headline to check", "add a claim, as in '" + model.outputs[0].name() + "=5.6M'",
                      {model.scenario.origin});
   }
-  Check first = check_one(prepared, claims[0], engine, observer);
-  for (const Claim& other : std::span(claims).subspan(1))
-    first.other_headlines.push_back(check_one(prepared, other, engine, observer));
-  return first;
+  Check found;
+  for (const Claim& one : claims) judge(prepared, one, engine, observer, found);
+  return found;
+}
+
+AnalysisDeclaration declare_check() {
+  using namespace option_groups;
+  return {"check",
+          "Where a claimed figure falls, what it implies, and what to ask",
+          {"scenario", "claim"},
+          1,
+          {kSampling, kProcessor, "interval"},
+          plan_check,
+          {blank<CheckAnswer>}};
 }
 
 }  // namespace giveortake

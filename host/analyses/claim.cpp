@@ -96,7 +96,7 @@ std::string verdict_on(const OutputResult& output) {
   const double claim = output.headline->value;
   if (output.constant) return is_rounding_of(claim, output.mean) ? verdicts::kConsistent : verdicts::kOutOfReach;
   if (claim >= output.interval.low && claim <= output.interval.high) return verdicts::kConsistent;
-  if (!(claim >= output.quantiles["0.001"] && claim <= output.quantiles["0.999"])) return verdicts::kOutOfReach;
+  if (!(claim >= output.quantiles[0.001] && claim <= output.quantiles[0.999])) return verdicts::kOutOfReach;
   return claim < output.interval.low ? verdicts::kLow : verdicts::kHigh;
 }
 

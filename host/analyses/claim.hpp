@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/results/findings.hpp"
+#include "host/results/check.hpp"
 #include "scenarios/model/model.hpp"
 
 namespace giveortake {

@@ -7,6 +7,8 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "host/analyses/analysis.hpp"
+#include "host/analyses/run_answer.hpp"
 #include "host/engine/point_values.hpp"
 #include "host/views/wording/sentence.hpp"
 #include "scenarios/layers/parts.hpp"
@@ -24,7 +26,7 @@ Quantity& add_output(Scenario& scenario, const std::string& name, const std::str
   return scenario.quantities.emplace_back(Quantity{name, place, true, {{Key::kFormula, {formula, place}}}});
 }
 
-/// A quotient by a constant zero, as of market-based emissions, is left out.
+/// A quotient by a constant zero is left out.
 bool has_ratio(const Result& apart, const std::string& output) {
   const OutputResult& b = apart.outputs["b." + output];
   return b.at_medians != 0 || std::ranges::any_of(b.tornado, [](const auto& entry) {
@@ -90,13 +92,20 @@ Scenario ratios_and_chances(Scenario scenario, const std::vector<std::string>& o
   return scenario;
 }
 
+Plan plan_compare(const Request& request) {
+  const auto both = std::make_shared<const PreparedComparison>(prepare_comparison(request));
+  return {both->prepared.model.scenario.files_read, [both](Engine& engine, const Observer& observer) {
+            return std::make_shared<RunAnswer>(compare(*both, engine, observer));
+          }};
+}
+
 }  // namespace
 
-PreparedComparison prepare_comparison(const Request& request, const Document& b, const std::string& shared,
-                                      const Resolver& resolver) {
+PreparedComparison prepare_comparison(const Request& request) {
+  const Resolver& resolver = request.resolver;
   const Changes layers{.with = request.changes.with, .as_of = request.changes.as_of};
   const Scenario first = resolve(request.scenario, layers, resolver);
-  const Scenario second = resolve(b, layers, resolver);
+  const Scenario second = resolve(request.other, layers, resolver);
   Scenario both = side_by_side(first, second, request.changes.set, resolver);
   const Model model = check_scenario(both);
   const Result apart = describe_model(model, 0.9);
@@ -115,7 +124,7 @@ PreparedComparison prepare_comparison(const Request& request, const Document& b,
 
   const std::vector<std::string> all = uncertain_in_both(model);
   std::vector<std::string>& chosen = made.comparison.shared;
-  if (shared != "none") chosen = shared == "all" ? all : comma_separated(shared);
+  chosen = request.shared.all ? all : request.shared.names;
   std::ranges::sort(chosen);
   chosen.erase(std::unique(chosen.begin(), chosen.end()), chosen.end());
   made.prepared = prepare(sharing(both, chosen), request);
@@ -143,7 +152,7 @@ Result compare(const PreparedComparison& prepared, Engine& engine, const Observe
       for (const std::string& name : comparison.outputs) {
         Ratio ratio{.chance_a_exceeds_b = found.outputs[chance_name(name)].mean};
         if (const OutputResult* output = found.outputs.find(ratio_name(name))) {
-          ratio = {output->quantiles["0.5"], output->interval, output->constant, ratio.chance_a_exceeds_b};
+          ratio = {output->median(), output->interval, output->constant, ratio.chance_a_exceeds_b};
         }
         reading.ratios.emplace_back(name, ratio);
       }
@@ -155,6 +164,13 @@ Result compare(const PreparedComparison& prepared, Engine& engine, const Observe
   std::erase_if(comparison.readings, [](const auto& entry) { return entry.second.ratios.empty(); });
   result.sentence = sentence_for(result);
   return result;
+}
+
+AnalysisDeclaration declare_compare() {
+  using namespace option_groups;
+  return {"compare", "Two scenarios side by side, with their ratios",          {"scenario", "other"},
+          2,         {"shared", kSampling, kSensitivity, kProcessor, kOutput}, plan_compare,
+          {}};
 }
 
 }  // namespace giveortake

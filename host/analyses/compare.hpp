@@ -11,10 +11,8 @@ struct PreparedComparison {
   Named<Scenario> readings;  // with none shared, all, and any other choice
 };
 
-/// `request` names A, and its changes apply to both. `shared` is "none", "all" or names with commas between.
-/// Throws InputError.
-PreparedComparison prepare_comparison(const Request& request, const Document& b, const std::string& shared,
-                                      const Resolver& resolver = Resolver());
+/// The request's changes apply to both. Throws InputError.
+PreparedComparison prepare_comparison(const Request& request);
 
 Result compare(const PreparedComparison& prepared, Engine& engine, const Observer& observer = {});
 

@@ -5,7 +5,9 @@
 
 #include "base/text.hpp"
 #include "distributions/families.hpp"
+#include "host/analyses/analysis.hpp"
 #include "host/analyses/claim.hpp"
+#include "host/views/text/robustness_page.hpp"
 
 namespace giveortake {
 namespace {
@@ -91,15 +93,31 @@ void record(const std::string& variant, const Result& result, Robustness& found)
   }
 }
 
+class RobustnessAnswer final : public AnswerOf<Robustness> {
+ public:
+  using AnswerOf::AnswerOf;
+
+  [[nodiscard]] const char* kind() const override { return "robustness"; }
+  void print(Page::Form form, const Sink& sink) const override { sink(render_robustness(found_, form)); }
+};
+
+Plan plan_robustness(const Request& request) {
+  const auto prepared = std::make_shared<const Prepared>(prepare(request));
+  return {prepared->model.scenario.files_read,
+          [prepared, claim = request.claim](Engine& engine, const Observer& observer) {
+            return std::make_shared<RobustnessAnswer>(robustness(*prepared, claim, engine, observer));
+          }};
+}
+
 }  // namespace
 
 Robustness robustness(const Prepared& prepared, const std::optional<std::string>& claim, Engine& engine,
                       const Observer& observer) {
   Model model = prepared.model;
-  Robustness found{.title = model.scenario.title};
+  Robustness found;
   for (const Claim& one : claim ? std::vector{read_claim(model, *claim)} : headline_claims(model)) {
     model.outputs[one.output].headline = one.value;
-    found.verdicts.push_back({model.outputs[one.output].name(), one.value});
+    found.verdicts.push_back({model.outputs[one.output].name(), one.value, model.outputs[one.output].unit});
   }
   const auto try_variant = [&](const std::string& name, Model variant) {
     record(name, propagate({std::move(variant), prepared.options.for_variant()}, engine, observer), found);
@@ -107,12 +125,8 @@ Robustness robustness(const Prepared& prepared, const std::optional<std::string>
 
   const Result stated = propagate({model, prepared.options}, engine, observer);
   record("as stated", stated, found);
-  found.samples = stated.samples;
-  found.seed = stated.seed;
-  found.precision = stated.precision;
+  static_cast<Provenance&>(found) = provenance_of(prepared, stated);
   found.level = stated.interval;
-  found.changed = stated.changed;
-  found.warnings = stated.warnings;
   found.focus = found.verdicts.empty() ? stated.leading_output() : found.verdicts[0].output;
 
   for (const auto& [name, shape] : other_shapes()) try_variant(name, reshaped(model, shape));
@@ -129,6 +143,17 @@ Robustness robustness(const Prepared& prepared, const std::optional<std::string>
   try_variant("moving together", moving_together(model, stated, found.focus, 0.5));
   try_variant("in lockstep", moving_together(model, stated, found.focus, 1));
   return found;
+}
+
+AnalysisDeclaration declare_robustness() {
+  using namespace option_groups;
+  return {"robustness",
+          "How much of the answer comes from the shapes and independence assumed",
+          {"scenario", "claim"},
+          1,
+          {kSampling, kProcessor, "interval"},
+          plan_robustness,
+          {blank<RobustnessAnswer>}};
 }
 
 }  // namespace giveortake

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "host/analyses/run.hpp"
-#include "host/results/findings.hpp"
+#include "host/results/robustness.hpp"
 
 namespace giveortake {
 

@@ -1,28 +1,27 @@
 #include "host/analyses/run.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-#include <unistd.h>
 
-#include <algorithm>
+#include <filesystem>
 
+#include "host/analyses/draws.hpp"
 #include "host/engine/point_values.hpp"
-#include "host/storage/draws_file.hpp"
 #include "host/views/wording/sentence.hpp"
 
 namespace giveortake {
 namespace {
 
 void require_room_to_keep(const Model& model, std::uint64_t samples) {
-  constexpr double kCopies = 3;  // the samples, and the HDF5 file in memory as it grows
+  constexpr double kCopies = 2;  // in a scratch file, and in the result's own
   std::size_t columns = model.outputs.size();
   for (const Source& source : model.sources) columns += source.inputs.size();
-  const double needed = kCopies * static_cast<double>(samples) * static_cast<double>(columns * sizeof(double));
-  const double memory = usable_memory();
-  if (needed <= memory) return;
+  const double bytes = static_cast<double>(samples) * static_cast<double>(columns * sizeof(double));
+  if (bytes <= SampleColumns::kMostBytesInMemory) return;
+  const auto room = static_cast<double>(std::filesystem::space(ScratchFile::folder()).available);
+  if (kCopies * bytes <= room) return;
   throw InputError(
-      fmt::format("keeping {} samples of {} quantities needs {:.3g} GB of memory, and {:.3g} GB can be used",
-                  samples, columns, needed / 1e9, memory / 1e9),
+      fmt::format("keeping {} samples of {} quantities needs {:.3g} GB in '{}', which has {:.3g} GB free", samples,
+                  columns, kCopies * bytes / 1e9, ScratchFile::folder(), room / 1e9),
       "keep fewer; the statistics use every sample whether or not it is kept", {"--keep"});
 }
 
@@ -30,27 +29,24 @@ void require_room_to_keep(const Model& model, std::uint64_t samples) {
 
 const char* version() { return GIVEORTAKE_VERSION; }
 
-double usable_memory() {
-  return 0.8 * static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+Options options_for(const Scenario& scenario, const Request& request) {
+  Settings own;
+  for (const auto& [name, written] : scenario.run) own.give(name, written.text, written.place);
+  Options options;
+  if (!request.is_repeat) own.apply_to(options);
+  request.settings.apply_to(options);
+  if (!request.keep_samples) options.keep = 0;
+  if (request.limit) request.limit(options);
+  return options;
 }
 
-Prepared prepare(const Request& request, const Resolver& resolver) {
-  return prepare(resolve(request.scenario, request.changes, resolver), request);
+Prepared prepare(const Request& request) {
+  return prepare(resolve(request.scenario, request.changes, request.resolver), request);
 }
 
 Prepared prepare(Scenario scenario, const Request& request) {
-  Options options;
-  apply_settings(scenario.run, options);
-  apply_settings(request.settings, options);
-  if (!request.keep_samples) options.keep = 0;
-
-  std::shared_ptr<const Draws> draws;
-  if (request.draws_in_memory)
-    draws = std::make_shared<Draws>(match_draws(*request.draws_in_memory, scenario, scenario.warnings));
-  if (!request.draws.empty()) {
-    draws = std::make_shared<Draws>(read_draws(request.draws, scenario, scenario.warnings));
-    scenario.files_read.push_back(request.draws);
-  }
+  Options options = options_for(scenario, request);
+  const std::shared_ptr<const Draws> draws = draws_for(request, scenario);
   if (draws) {
     if (!request.settings.contains("samples"))
       options.samples = std::min<std::uint64_t>(options.samples.value_or(UINT64_MAX), draws->rows());
@@ -60,55 +56,41 @@ Prepared prepare(Scenario scenario, const Request& request) {
           "leave --samples out to use every row once", {"--samples"});
     }
   }
-  Prepared prepared{check_scenario(std::move(scenario), draws), options};
+  Prepared prepared{check_scenario(std::move(scenario), draws), options, request.recorded};
   const auto is_used_column = [](const Input& input) { return input.column && input.used; };
   if (draws && std::ranges::none_of(prepared.model.inputs, is_used_column)) {
     throw InputError("its columns affect no output", "supply inputs that the outputs use", {draws->origin});
   }
-  require_room_to_keep(
-      prepared.model,
-      std::min(options.keep, options.samples.value_or(options.tolerance ? UINT64_MAX : Options::kDefaultSamples)));
   return prepared;
 }
 
-Settings settings_of(const Result& result) {
-  Settings settings{
-      {"samples", {std::to_string(result.samples)}},
-      {"seed", {std::to_string(result.seed)}},
-      {"sampler", {result.sampler}},
-      {"precision", {result.precision}},
-      {"interval", {fmt::format("{}", result.interval)}},
-      {"scale", {result.scale}},
-      {"sensitivity", {result.analyses.empty() ? "none" : fmt::format("{}", fmt::join(result.analyses, ","))}}};
-  if (!result.analyses.empty()) settings["sensitivity_samples"] = {std::to_string(result.sensitivity_samples)};
-  return settings;
+Request request_again(const Provenance& provenance, const Settings& settings) {
+  Request request{.scenario = {"the stored scenario", provenance.scenario},
+                  .settings = settings,
+                  .resolver = Resolver(Resolver::Reach::kNothing),
+                  .keep_samples = settings.contains("keep"),
+                  .is_repeat = true};
+  for (const auto& [name, text] : provenance.settings) request.give(name, text);
+  return request;
 }
 
 Prepared prepare_again(const Result& result, const Settings& settings) {
-  Request request{{"the stored scenario", result.scenario}, {}, settings, {}, settings.contains("keep")};
-  request.settings.merge(settings_of(result));
-  if (!result.drawn.empty()) {
-    const std::string origin = result.inputs[result.drawn[0]].value.value_or("");
-    Draws draws{origin.substr(std::min(origin.size(), kDrawnFrom.size()))};
-    for (const std::string& name : result.drawn) draws.columns.push_back({name, result.draws[name]});
-    request.draws_in_memory = std::make_shared<Draws>(std::move(draws));
-  }
-  Scenario scenario = resolve(request.scenario, {}, Resolver(Resolver::Reach::kNothing));
-  scenario.run.clear();  // the result says what was really used, a tolerance's final count included
-  Prepared prepared = prepare(std::move(scenario), request);
+  Request request = request_again(result, settings);
+  request.draws_in_memory = result.draws;
+  Prepared prepared = prepare(request);
   prepared.model.scenario.changed = result.changed;
   prepared.model.warnings = result.warnings;
   return prepared;
 }
 
 Result run(const Prepared& prepared, Engine& engine, const Observer& observer) {
-  const Model& model = prepared.model;
-  Result start = describe_model(model, prepared.options.interval);
+  const Options& options = prepared.options;
+  require_room_to_keep(
+      prepared.model,
+      std::min(options.keep, options.samples.value_or(options.tolerance ? UINT64_MAX : Options::kDefaultSamples)));
+  Result start = describe_model(prepared.model, prepared.options.interval);
   start.version = version();
-  Result result = sample_model(model, prepared.options, std::move(start), engine, observer);
-  if (model.draws) {
-    for (const Draws::Column& column : model.draws->columns) result.draws.emplace_back(column.input, column.values);
-  }
+  Result result = sample_model(prepared.model, prepared.options, std::move(start), engine, observer);
   result.sentence = sentence_for(result);
   return result;
 }
@@ -117,6 +99,15 @@ Result propagate(Prepared prepared, Engine& engine, const Observer& observer) {
   prepared.options.sensitivity = IndexKinds{};
   prepared.options.keep = 0;
   return run(prepared, engine, observer);
+}
+
+Provenance provenance_of(const Prepared& prepared, const Result& one) {
+  Options asked = prepared.options;
+  if (!asked.tolerance) asked.samples = one.samples;  // the default may be another by the time it is run again
+  Provenance provenance = one;
+  provenance.settings = asked.recorded();
+  provenance.settings.insert(provenance.settings.end(), prepared.recorded.begin(), prepared.recorded.end());
+  return provenance;
 }
 
 }  // namespace giveortake

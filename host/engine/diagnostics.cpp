@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "base/text.hpp"
-#include "host/engine/sensitivity.hpp"
 
 namespace giveortake {
 namespace {
@@ -113,9 +112,7 @@ void warn_of_loose_indices(Result& result) {
   for (const auto& [name, output] : result.outputs) {
     if (!output.sensitivity) continue;
     double own = 0;
-    for (const auto list : kIndexLists) {
-      for (const auto& [input, index] : *output.sensitivity.*list) own = std::max(own, index.high - index.low);
-    }
+    for (const Index index : output.sensitivity->every_index()) own = std::max(own, index.high - index.low);
     if (own > kWidestSettledIndex) loose.push_back("'" + name + "'");
     widest = std::max(widest, own);
   }

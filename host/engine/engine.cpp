@@ -42,7 +42,8 @@ std::vector<Gpu> named_gpus(const GpuSurvey& survey, const std::vector<int>& ind
 
 /// Those that should beat the CPU, fastest first. A short run never loads the driver.
 std::vector<Gpu> worthwhile_gpus(const Options& options, SampleCost cost, double samples) {
-  const unsigned cores = std::min(options.threads > 0 ? options.threads : UINT32_MAX, allowed_cores());
+  const auto cores = static_cast<double>(
+      std::min<std::uint64_t>(options.threads > 0 ? options.threads : UINT32_MAX, allowed_cores()));
   const double cpu_seconds = samples * cost.cpu_nanoseconds * 1e-9 / cores;
   if (cpu_seconds <= kGpuStartSeconds) return {};
   std::vector<Gpu> gpus = usable_by_speed(survey_gpus(), cost);
@@ -55,7 +56,7 @@ std::vector<Gpu> worthwhile_gpus(const Options& options, SampleCost cost, double
 
 Backend& Engine::cpu(const Options& options) {
   std::unique_ptr<Backend>& backend = backends_[fmt::format("cpu {} {}", options.threads, options.device.simd)];
-  if (!backend) backend = make_cpu_backend(options.threads, options.device.simd);
+  if (!backend) backend = make_cpu_backend(static_cast<unsigned>(options.threads), options.device.simd);
   return *backend;
 }
 

@@ -69,17 +69,20 @@ Tally Executable::run(const Layout& layout, const Control& control) const {
                              : backend_.run(backend_job(layout), control);
 }
 
-std::vector<std::vector<double>> Executable::collect(const Control& control) const {
-  const Layout layout = whole();
+std::vector<std::vector<double>> Executable::collect(Span rounds, const Control& control) const {
+  Layout layout = whole();
+  layout.rounds = {rounds.begin, std::min(rounds.end, layout.rounds.end)};
+  const std::uint64_t first = layout.sample_number(0, layout.rounds.begin * kChunkSamples);
+  const std::uint64_t end = std::min(layout.sample_number(0, layout.rounds.end * kChunkSamples), layout.samples);
   const std::size_t columns = program_.stored_columns;
-  std::vector<std::vector<double>> collected(columns, std::vector<double>(layout.samples));
+  std::vector<std::vector<double>> collected(columns, std::vector<double>(end - first));
   Job job = backend_job(layout);
   job.drain = [&](Span chunks, const double* values) {
     for (std::uint64_t index = chunks.begin; index < chunks.end; ++index) {
       const Chunk chunk = layout.chunk(index);
       for (std::size_t column = 0; column < columns; ++column, values += kChunkSamples) {
         for (std::uint32_t i = 0; i < chunk.samples; ++i)
-          collected[column][layout.sample_number(chunk.replicate, chunk.first() + i)] = values[i];
+          collected[column][layout.sample_number(chunk.replicate, chunk.first() + i) - first] = values[i];
       }
     }
   };

@@ -25,8 +25,8 @@ class Executable {
   [[nodiscard]] Layout whole() const { return Layout::whole(sampling_.samples, sampling_.replicates); }
 
   Tally run(const Layout& layout, const Control& control) const;
-  /// The stored columns, each in the order of its samples.
-  [[nodiscard]] std::vector<std::vector<double>> collect(const Control& control) const;
+  /// The stored columns of these rounds, as far as the run goes, each in the order of its samples.
+  [[nodiscard]] std::vector<std::vector<double>> collect(Span rounds, const Control& control) const;
   /// One sample's value at every node of the sample graph.
   [[nodiscard]] std::vector<double> replay_sample(std::uint64_t number) const;
 

@@ -1,51 +1,74 @@
 #include "host/engine/options.hpp"
 
 #include <fmt/format.h>
-
-#include <algorithm>
-#include <charconv>
-#include <cmath>
+#include <fmt/ranges.h>
 
 #include "base/text.hpp"
-#include "kernels/limits.hpp"
 
 namespace giveortake {
 namespace {
 
-constexpr std::uint64_t kMostThreads = 1024;
-constexpr std::uint64_t kFewestBaseSamples = 32;  // one for each replicate
+struct Declared {
+  OptionHelp help;
+  std::function<void(const Given&, Options&)> read;
+  std::function<void(const Options& from, Options& to)> copy;
+  std::function<std::optional<std::string>(const Options&)> write;  // only if it is recorded
+};
 
-std::uint64_t whole_number(const std::string& text, std::uint64_t least, std::uint64_t most) {
-  std::uint64_t value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  bool valid = error == std::errc() && end == text.data() + text.size();
-  if (!valid) {
-    const double number = parse_number(text);
-    valid = number >= 0 && number <= 0x1p53 && number == std::floor(number);
-    if (valid) value = static_cast<std::uint64_t>(number);
+struct Declarations {
+  std::vector<Declared> all;
+
+  template <class Member, class Type>
+  void operator()(OptionHelp help, Member Options::*member, Type type) {
+    all.push_back({help, [=](const Given& given, Options& options) { options.*member = type.read(given); },
+                   [=](const Options& from, Options& to) { to.*member = from.*member; }});
   }
-  if (valid && least <= value && value <= most) return value;
-  throw InputError(fmt::format("{} is not a whole number from {} to {}", quoted_text(text), least, most),
-                   "forms such as 1000, 10k and 1e6 are accepted");
+
+  template <class Member, class Type>
+  void recorded(OptionHelp help, Member Options::*member, Type type) {
+    (*this)(help, member, type);
+    all.back().write = [=](const Options& options) {
+      const std::optional value = options.*member;
+      return value ? std::optional(type.write(*value)) : std::nullopt;
+    };
+  }
+};
+
+const std::vector<Declared>& declarations() {
+  static const std::vector<Declared> all = [] {
+    Declarations add;
+    Options::declare(add);
+    return add.all;
+  }();
+  return all;
 }
 
-double share(const std::string& text, double least, double most, const char* example) {
-  const double value = parse_number(text);
-  if (least <= value && value <= most) return value;
-  throw InputError(fmt::format("{} is not a share from {:g}% to {:g}%", quoted_text(text), 100 * least, 100 * most),
-                   fmt::format("write, for example, {}", example));
+const Declared& declaration_of(const std::string& name) {
+  std::vector<std::string> names;
+  for (const Declared& option : declarations()) {
+    if (names.emplace_back(option.help.name) == name) return option;
+  }
+  throw InputError("there is no such option", suggestion(name, names));
 }
 
-std::string one_of(std::string_view text, const std::vector<std::string>& choices) {
-  std::string word = lowercase(trimmed(text));
-  if (std::ranges::count(choices, word) == 0)
-    throw InputError(quoted_text(text) + " is not a choice", suggestion(word, choices));
-  return word;
+std::string subject_of(const std::string& name, const Place& place) {
+  return place.line > 0 ? "[run] " + name : "";
 }
 
-IndexKinds analyses(const std::string& text) {
+}  // namespace
+
+std::vector<std::string> IndexKinds::names() const {
+  std::vector<std::string> chosen;
+  if (sobol) chosen.emplace_back("sobol");
+  if (pairs) chosen.emplace_back("pairs");
+  if (shapley) chosen.emplace_back("shapley");
+  return chosen;
+}
+
+IndexKinds IndexKinds::read(const Given& given) {
+  if (given.words.empty()) throw InputError("the list is empty", "write 'none' for no indices");
   IndexKinds wanted;
-  const std::vector<std::string> items = comma_separated(text);
+  const std::vector<std::string>& items = given.words;
   for (const std::string& item : items) {
     const std::string word = one_of(item, {"none", "sobol", "pairs", "shapley"});
     if (word == "none" && items.size() > 1)
@@ -57,13 +80,12 @@ IndexKinds analyses(const std::string& text) {
   return wanted;
 }
 
-PrecisionChoice precision(const std::string& text) {
-  const std::string word = one_of(text, {"double", "single", "auto"});
-  if (word == "auto") return PrecisionChoice::kAuto;
-  return word == "single" ? PrecisionChoice::kSingle : PrecisionChoice::kDouble;
+std::string IndexKinds::write(IndexKinds kinds) {
+  return kinds.names().empty() ? "none" : fmt::format("{}", fmt::join(kinds.names(), ","));
 }
 
-DeviceChoice device(const std::string& text) {
+DeviceChoice DeviceChoice::read(const Given& given) {
+  const std::string& text = given.text();
   const std::size_t colon = text.find(':');
   const std::string kind =
       one_of(lowercase(text) == "gpu" ? "cuda" : text.substr(0, colon), {"auto", "cpu", "cuda"});
@@ -75,7 +97,7 @@ DeviceChoice device(const std::string& text) {
   DeviceChoice choice{.kind = DeviceChoice::Kind::kCuda};
   if (!has_detail) return choice;
   for (const std::string& item : comma_separated(text.substr(colon + 1))) {
-    const auto index = static_cast<int>(whole_number(item, 0, 1023));
+    const auto index = static_cast<int>(WholeNumber{0, 1023}.read({{item}}));
     if (std::ranges::count(choice.gpus, index) > 0)
       throw InputError(fmt::format("GPU {} is named twice", index), "name each once, as in cuda:0,1");
     choice.gpus.push_back(index);
@@ -83,34 +105,41 @@ DeviceChoice device(const std::string& text) {
   return choice;
 }
 
-void apply_setting(const std::string& key, const std::string& text, Options& options) {
-  if (std::ranges::count(setting_keys(), key) == 0)
-    throw InputError("there is no such option", suggestion(key, setting_keys()));
-  if (key == "samples") options.samples = whole_number(text, 1, limits::kSamples);
-  if (key == "seed") options.seed = whole_number(text, 0, UINT64_MAX);
-  if (key == "sampler")
-    options.sampler = one_of(text, {"random", "sobol"}) == "sobol" ? Sampler::kSobol : Sampler::kRandom;
-  if (key == "precision") options.precision = precision(text);
-  if (key == "tolerance") options.tolerance = share(text, 1e-9, 0.5, "0.1%");
-  if (key == "interval") options.interval = share(text, 0.01, 0.999, "95%");
-  if (key == "sensitivity") options.sensitivity = analyses(text);
-  if (key == "sensitivity_samples")
-    options.sensitivity_samples = whole_number(text, kFewestBaseSamples, limits::kSamples);
-  if (key == "scale") options.log_scale = one_of(text, {"linear", "log"}) == "log";
-  if (key == "keep") options.keep = whole_number(text, 0, limits::kSamples);
-  if (key == "device") options.device = device(text);
-  if (key == "draw_on") options.draw_on_host = one_of(text, {"device", "host"}) == "host";
-  if (key == "threads") options.threads = static_cast<unsigned>(whole_number(text, 1, kMostThreads));
+Named<std::string> Options::recorded() const {
+  Named<std::string> texts;
+  for (const Declared& option : declarations()) {
+    if (const auto text = option.write ? option.write(*this) : std::nullopt)
+      texts.emplace_back(option.help.name, *text);
+  }
+  return texts;
 }
 
-}  // namespace
+std::vector<OptionHelp> Settings::declared() {
+  std::vector<OptionHelp> all;
+  for (const Declared& option : declarations()) all.push_back(option.help);
+  return all;
+}
 
-void apply_settings(const Settings& settings, Options& options) {
-  for (const auto& setting : settings) {
-    const Written& value = setting.second;
-    blaming(value.place, value.place.line > 0 ? "[run] " + setting.first : "",
-            [&] { apply_setting(setting.first, value.text, options); });
+void Settings::give(const std::string& name, const Given& given) {
+  blaming(given.place, subject_of(name, given.place), [&] { declaration_of(name).read(given, values_); });
+  texts_[name] = fmt::format("{}", fmt::join(given.words, ","));
+}
+
+void Settings::give(const std::string& name, const std::string& text, const Place& place) {
+  const Arity arity = blaming(place, subject_of(name, place), [&] { return declaration_of(name).help.arity; });
+  give(name, Given::from_text(arity, text, place));
+}
+
+void Settings::apply_to(Options& options) const {
+  for (const auto& [name, text] : texts_) declaration_of(name).copy(values_, options);
+}
+
+Named<std::string> Settings::recorded() const {
+  Named<std::string> texts;
+  for (const auto& [name, text] : texts_) {
+    if (declaration_of(name).write) texts.emplace_back(name, text);
   }
+  return texts;
 }
 
 }  // namespace giveortake

@@ -21,8 +21,8 @@ void sample(const FittedModel& fitted, std::span<const std::size_t> wanted, std:
     SampleGraph sample_graph(fitted, SampleGraph::Purpose::kPilot);
     const std::vector<NodeId> outputs = sample_graph.outputs(sample_graph.draw().inputs);
     for (const std::size_t output : wanted.first(count)) sample_graph.builder.store(outputs[output]);
-    auto columns =
-        Executable(sample_graph, {Sampler::kRandom, fitted.options.seed, samples}, fitted.cpu).collect(control);
+    auto columns = Executable(sample_graph, {Sampler::kRandom, fitted.options.seed, samples}, fitted.cpu)
+                       .collect({0, UINT64_MAX}, control);
     for (std::size_t i = 0; i < count; ++i) {
       std::erase_if(columns[i], [](double value) { return !std::isfinite(value); });
       if (!std::ranges::is_sorted(columns[i])) std::sort(columns[i].begin(), columns[i].end());

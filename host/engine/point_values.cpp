@@ -34,9 +34,10 @@ InputResult describe_input(const Model& model, const Input& input, Ends levels) 
       .median = input_quantile(model, input, 0.5),
       .interval = {input_quantile(model, input, levels.low), input_quantile(model, input, levels.high)}};
   if (input.column) {
-    result.value = std::string(kDrawnFrom) + model.draws->origin;
+    result.value = "draws from " + model.draws->origin;
   } else if (declared.find(Key::kValue) != nullptr) {
     result.value = declared.text(Key::kValue);
+    result.value_needs_unit = !result.unit.empty() && declared.find(Key::kValue)->value().leans_on(input.unit);
     if (declared.find(Key::kBasis) != nullptr) result.basis = declared.text(Key::kBasis);
     result.source = declared.text(Key::kSource);
     result.date = declared.text(Key::kDate);
@@ -84,11 +85,14 @@ void add_tornado(const Model& model, Result& result) {
 
 Result describe_model(const Model& model, double interval) {
   const Scenario& scenario = model.scenario;
-  Result result{.title = scenario.title,
-                .interval = interval,
-                .changed = scenario.changed,
-                .warnings = model.warnings,
-                .scenario = write_toml(scenario)};
+  Result result{{.title = scenario.title,
+                 .changed = scenario.changed,
+                 .warnings = model.warnings,
+                 .scenario = write_toml(scenario)}};
+  result.interval = interval;
+  result.draws = model.draws;
+  if (model.draws) result.draws_origin = model.draws->origin;
+  for (const SourceGroup& group : model.groups) result.groups.push_back(group.name);
   for (const Scope& scope : scenario.scopes)
     result.scopes.emplace_back(scope.name, ScopeResult{scope.title, scope.leaves_out, scope.note});
   for (const Input& input : model.inputs) {
@@ -104,7 +108,7 @@ Result describe_model(const Model& model, double interval) {
       });
     };
     if (correlation.rank != 0 && std::ranges::all_of(correlation.between, applies)) {
-      result.correlations.emplace_back(correlation.between[0] + "," + correlation.between[1], correlation.rank);
+      result.correlations.emplace_back(NamePair(correlation.between[0], correlation.between[1]), correlation.rank);
     }
   }
   for (const Output& output : model.outputs) {

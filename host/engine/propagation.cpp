@@ -1,7 +1,5 @@
 #include "host/engine/propagation.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -15,50 +13,6 @@ namespace {
 
 /// Fewer would let a noisy error estimate stop the run early.
 constexpr std::uint64_t kFirstToleranceTest = 65'536;
-
-Histogram histogram_of(const TalliedOutput& output) {
-  Histogram histogram;
-  if (output.count() == 0) return histogram;
-  const Range inner{output.quantile(0.001), output.quantile(0.999)};
-  // Positive, over a decade wide, and with half of the samples crowded into the first few bins of a linear scale.
-  const bool log =
-      inner.low > 0 && inner.high > 10 * inner.low && output.quantile(0.5) < std::lerp(inner.low, inner.high, 0.15);
-  if (log) histogram.scale = "log";
-  histogram.edges.front() = output.range().low;
-  histogram.edges.back() = output.range().high;
-  double before = 0;
-  for (std::size_t edge = 1; edge <= Histogram::kBins; ++edge) {
-    double below = output.count();
-    if (edge < Histogram::kBins) {
-      const double t = static_cast<double>(edge - 1) / (Histogram::kBins - 2);
-      const double x = log ? std::exp(std::lerp(std::log(inner.low), std::log(inner.high), t))
-                           : std::lerp(inner.low, inner.high, t);
-      histogram.edges[edge] = std::clamp(x, inner.low, inner.high);
-      below = std::max(before, std::round(output.count() * output.share_below(histogram.edges[edge])));
-    }
-    histogram.counts[edge - 1] = static_cast<std::uint64_t>(below - std::exchange(before, below));
-  }
-  return histogram;
-}
-
-void summarise(const TalliedOutput& tallied, double interval, OutputResult& output) {
-  output.mean = tallied.mean();
-  output.mean_error = tallied.mean_error();
-  output.sd = tallied.sd();
-  output.min = tallied.range().low;
-  output.max = tallied.range().high;
-  output.invalid = tallied.invalid();
-  output.constant = tallied.is_constant();
-  for (const double level : kQuantileLevels) {
-    output.quantiles.emplace_back(fmt::format("{}", level), tallied.quantile(level));
-    output.quantile_errors.emplace_back(fmt::format("{}", level), tallied.quantile_error(level));
-  }
-  const Ends levels = central_levels(interval);
-  output.interval = {tallied.quantile(levels.low), tallied.quantile(levels.high)};
-  output.interval_errors = {tallied.quantile_error(levels.low), tallied.quantile_error(levels.high)};
-  if (output.headline) output.headline->share_below = tallied.share_below(output.headline->value);
-  output.histogram = histogram_of(tallied);
-}
 
 /// The largest error of a 5%, 50% or 95% quantile, as a share of its output's 90% interval.
 double worst_precision(const Program& program, const Tally& tally) {
@@ -136,7 +90,7 @@ void Propagation::run(const Control& control, Result& result) const {
   for (std::size_t number = 0; number < result.outputs.size(); ++number) {
     const TalliedOutput tallied(executable.program(), tally, number);
     auto& [name, output] = result.outputs.at(number);
-    summarise(tallied, result.interval, output);
+    tallied.summarise(result.interval, output);
     if (output.invalid > 0) {
       const std::vector<double> values =
           executable.replay_sample(static_cast<std::uint64_t>(tally.extremes.first_invalid[number]));
@@ -149,30 +103,43 @@ void Propagation::run(const Control& control, Result& result) const {
   warn_of_few_samples(result);
 }
 
-Named<std::vector<double>> Propagation::keep(std::uint64_t samples, const Control& control) const {
-  SampleGraph sample_graph(fitted_, SampleGraph::Purpose::kPropagation);
-  const std::vector<NodeId> inputs = sample_graph.draw().inputs;
-  const std::vector<NodeId> outputs = sample_graph.outputs(inputs);
-  Named<std::vector<double>> kept;
-  std::vector<std::size_t> sampled;
-  const auto add = [&](const std::string& name, NodeId node) {
-    // A constant is not sampled, so it keeps all its digits in single precision too.
-    const std::optional<double> constant = sample_graph.builder.graph().constant_value(node);
-    kept.emplace_back(name, std::vector<double>(constant ? samples : 0, constant.value_or(0)));
-    if (constant) return;
-    sampled.push_back(kept.size() - 1);
-    sample_graph.builder.store(node);
-  };
+SampleColumns Propagation::keep(std::uint64_t samples, const Control& control) const {
+  const Model& model = fitted_.model;
+  SampleGraph drawn(fitted_, SampleGraph::Purpose::kPropagation);
+  const std::vector<NodeId> inputs = drawn.draw().inputs;
+  const std::vector<NodeId> outputs = drawn.outputs(inputs);
+  Named<NodeId> nodes;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
-    if (fitted_.model.inputs[i].used && fitted_.model.inputs[i].is_uncertain())
-      add(fitted_.model.inputs[i].name(), inputs[i]);
+    if (model.inputs[i].used && model.inputs[i].is_uncertain())
+      nodes.emplace_back(model.inputs[i].name(), inputs[i]);
   }
-  for (std::size_t i = 0; i < outputs.size(); ++i) add(fitted_.model.outputs[i].name(), outputs[i]);
+  for (std::size_t i = 0; i < outputs.size(); ++i) nodes.emplace_back(model.outputs[i].name(), outputs[i]);
 
+  // A few columns and rows at a time, so that memory grows with neither. Each sample is the same whenever drawn.
+  constexpr std::uint64_t kValuesAtOnce = 1 << 21;
+  const std::uint64_t per_round = std::uint64_t{sampling_.replicates} * kChunkSamples;
+  const std::size_t columns_at_once =
+      kValuesAtOnce /
+      std::clamp<std::uint64_t>(samples, 2 * kChunkSamples, std::max<std::uint64_t>(per_round, 2 * kChunkSamples));
+  SampleColumns kept(nodes.keys(), samples);
   Sampling first = sampling_;
   first.samples = samples;
-  std::vector<std::vector<double>> columns = Executable(sample_graph, first, *fitted_.backend).collect(control);
-  for (std::size_t i = 0; i < columns.size(); ++i) kept.at(sampled[i]).second = std::move(columns[i]);
+  for (std::size_t start = 0; start < nodes.size(); start += columns_at_once) {
+    const std::size_t columns = std::min(columns_at_once, nodes.size() - start);
+    SampleGraph graph = drawn;
+    for (std::size_t i = 0; i < columns; ++i) graph.builder.store(nodes.at(start + i).second);
+    const Executable executable(graph, first, *fitted_.backend);
+    const std::uint64_t rounds_at_once = std::max<std::uint64_t>(1, kValuesAtOnce / (columns * per_round));
+    for (std::uint64_t round = 0; round * per_round < samples; round += rounds_at_once) {
+      std::vector<std::vector<double>> values = executable.collect({round, round + rounds_at_once}, control);
+      for (std::size_t i = 0; i < columns; ++i) {
+        // A constant keeps all its digits in single precision too.
+        if (const auto constant = drawn.builder.graph().constant_value(nodes.at(start + i).second))
+          std::ranges::fill(values[i], *constant);
+        kept.write(start + i, round * per_round, values[i]);
+      }
+    }
+  }
   return kept;
 }
 

@@ -23,7 +23,7 @@ class Propagation {
   /// Fills in the result's sample count, each output's distribution, and what there is to warn of.
   void run(const Control& control, Result& result) const;
   /// The run's first samples, for each uncertain input and each output.
-  [[nodiscard]] Named<std::vector<double>> keep(std::uint64_t samples, const Control& control) const;
+  [[nodiscard]] SampleColumns keep(std::uint64_t samples, const Control& control) const;
 
  private:
   Tally run_to_tolerance(const Executable& executable, const Control& control, Result& result) const;

@@ -54,12 +54,23 @@ class Runner {
     start_.seed = options_.seed;
     start_.sampler = options_.sampler == Sampler::kSobol ? "sobol" : "random";
     start_.scale = options_.log_scale ? "log" : "linear";
-    if (kinds_.sobol) start_.analyses.emplace_back("sobol");
-    if (kinds_.pairs) start_.analyses.emplace_back("pairs");
-    if (kinds_.shapley) start_.analyses.emplace_back("shapley");
+    start_.analyses = kinds_.names();
     if (!start_.analyses.empty())
       start_.sensitivity_samples = options_.sensitivity_samples.value_or(Options::kDefaultBaseSamples);
     start_.indices_requested = options_.sensitivity || options_.sensitivity_samples;
+  }
+
+  /// With nothing left to a default, a tolerance or `auto`.
+  [[nodiscard]] Named<std::string> settled_options(std::uint64_t samples) const {
+    Options settled = options_;
+    settled.samples = samples;
+    settled.tolerance.reset();
+    settled.precision =
+        fitted_.precision == Precision::kSingle ? PrecisionChoice::kSingle : PrecisionChoice::kDouble;
+    settled.sensitivity = kinds_;
+    settled.sensitivity_samples =
+        start_.analyses.empty() ? std::nullopt : std::optional(start_.sensitivity_samples);
+    return settled.recorded();
   }
 
   [[nodiscard]] PlannedCounts planned_counts() const {
@@ -124,10 +135,12 @@ class Runner {
     result.device = fitted_.backend->name();
     result.processor = fitted_.backend->description();
     result.precision = fitted_.precision == Precision::kSingle ? "single" : "double";
+    result.settings = settled_options(planned_counts().samples);
     if (options_.exchange != nullptr) options_.exchange->begin(result, plans_);
 
     propagation.run(stage(options_.tolerance ? "sampling, up to the cap" : "sampling", planned_counts().samples),
                     result);
+    result.settings = settled_options(result.samples);
     analyse_sensitivity(fitted_, plans_, kinds_, stage("indices", result.sensitivity_samples), result);
     if (options_.keep > 0)
       result.kept = propagation.keep(std::min(options_.keep, result.samples), {observer_.cancel});

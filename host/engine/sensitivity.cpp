@@ -19,19 +19,17 @@ std::string obstacle(const OutputResult& output, IndexKinds kinds) {
 }
 
 bool is_defined(const Sensitivity& sensitivity) {
-  return std::ranges::all_of(kIndexLists, [&](auto list) {
-    return std::ranges::all_of(
-        sensitivity.*list, [](const auto& entry) { return std::isfinite(entry.second.high - entry.second.low); });
-  });
+  return std::ranges::all_of(sensitivity.every_index(),
+                             [](Index index) { return std::isfinite(index.high - index.low); });
 }
 
 void add_unused_inputs(const Model& model, IndexKinds kinds, Sensitivity& sensitivity) {
   std::vector<bool> unused;
   for (const Input& input : model.inputs) unused.push_back(!input.used && input.is_uncertain());
   for (const Member& member : model.members_of(unused)) {
-    if (kinds.sobol) sensitivity.first.emplace_back(member.name, Index{});
-    if (kinds.sobol) sensitivity.total.emplace_back(member.name, Index{});
-    if (kinds.shapley) sensitivity.shapley.emplace_back(member.name, Index{});
+    if (kinds.sobol) sensitivity.first.emplace_back(member.name, Index::zero());
+    if (kinds.sobol) sensitivity.total.emplace_back(member.name, Index::zero());
+    if (kinds.shapley) sensitivity.shapley.emplace_back(member.name, Index::zero());
   }
 }
 

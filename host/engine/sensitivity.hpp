@@ -7,9 +7,6 @@
 
 namespace giveortake {
 
-inline constexpr std::array kIndexLists{&Sensitivity::first, &Sensitivity::total, &Sensitivity::second,
-                                        &Sensitivity::shapley};
-
 /// The work of pairs and of Shapley effects grows with the square of the number of uncertain inputs.
 inline constexpr std::size_t kMostInputsForInteractions = 128;
 

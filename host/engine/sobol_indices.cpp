@@ -114,7 +114,7 @@ class Estimator {
 
   /// `partial` gives a part of the variance from the means of `sums` and the target's own mean.
   Index index_of(std::size_t target, const Sums& sums, double (*partial)(Totals means, double mean)) const {
-    if (sums.empty()) return {};
+    if (sums.empty()) return Index::zero();
     invariant(variance_sums_[target].size() + 1 == kVarianceTerms, "each term of the variance has a sum");
     std::vector<const Series*> series{&counts_};
     for (const Sums* list : {&variance_sums_[target], &sums}) {
@@ -135,7 +135,7 @@ class Estimator {
       result.total.emplace_back(factors_[f].name, index_of(t, sums_[f][t], total_variance));
     }
     for (std::size_t p = 0; p < pairs_.size(); ++p) {
-      result.second.emplace_back(factors_[pairs_[p].first].name + "," + factors_[pairs_[p].second].name,
+      result.second.emplace_back(NamePair(factors_[pairs_[p].first].name, factors_[pairs_[p].second].name),
                                  index_of(t, sums_[factors_.size() + p][t], pair_variance));
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "base/invariant.hpp"
 
@@ -11,6 +12,32 @@ namespace {
 
 /// Half of it, which cannot overflow.
 double half_width(Range range) { return range.high / 2 - range.low / 2; }
+
+Histogram histogram_of(const TalliedOutput& output) {
+  Histogram histogram{.edges = std::vector(Histogram::kBins + 1, kNaN),
+                      .counts = std::vector<std::uint64_t>(Histogram::kBins)};
+  if (output.count() == 0) return histogram;
+  const Range inner{output.quantile(0.001), output.quantile(0.999)};
+  // Positive, over a decade wide, and with half of the samples crowded into the first few bins of a linear scale.
+  const bool log =
+      inner.low > 0 && inner.high > 10 * inner.low && output.quantile(0.5) < std::lerp(inner.low, inner.high, 0.15);
+  if (log) histogram.scale = "log";
+  histogram.edges.front() = output.range().low;
+  histogram.edges.back() = output.range().high;
+  double before = 0;
+  for (std::size_t edge = 1; edge <= Histogram::kBins; ++edge) {
+    double below = output.count();
+    if (edge < Histogram::kBins) {
+      const double t = static_cast<double>(edge - 1) / (Histogram::kBins - 2);
+      const double x = log ? std::exp(std::lerp(std::log(inner.low), std::log(inner.high), t))
+                           : std::lerp(inner.low, inner.high, t);
+      histogram.edges[edge] = std::clamp(x, inner.low, inner.high);
+      below = std::max(before, std::round(output.count() * output.share_below(histogram.edges[edge])));
+    }
+    histogram.counts[edge - 1] = static_cast<std::uint64_t>(below - std::exchange(before, below));
+  }
+  return histogram;
+}
 
 }  // namespace
 
@@ -154,6 +181,25 @@ double TalliedOutput::share_below(double x) const {
   if (bin == bins_.end()) return 1;
   const double part = x <= bin->span.low ? 0 : half_width({bin->span.low, x}) / half_width(bin->span);
   return (bin->before + bin->count * (part + bin->skew * part * (part - 1))) / count_;
+}
+
+void TalliedOutput::summarise(double interval, OutputResult& output) const {
+  output.mean = mean();
+  output.mean_error = mean_error();
+  output.sd = sd();
+  output.min = range().low;
+  output.max = range().high;
+  output.invalid = invalid();
+  output.constant = is_constant();
+  for (const double level : kQuantileLevels) {
+    output.quantiles.emplace_back(level, quantile(level));
+    output.quantile_errors.emplace_back(level, quantile_error(level));
+  }
+  const Ends levels = central_levels(interval);
+  output.interval = {quantile(levels.low), quantile(levels.high)};
+  output.interval_errors = {quantile_error(levels.low), quantile_error(levels.high)};
+  if (output.headline) output.headline->share_below = share_below(output.headline->value);
+  output.histogram = histogram_of(*this);
 }
 
 }  // namespace giveortake

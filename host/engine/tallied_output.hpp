@@ -1,6 +1,6 @@
 #pragma once
 
-#include "distributions/distribution.hpp"
+#include "host/results/statistics.hpp"
 #include "kernels/program.hpp"
 #include "kernels/tally.hpp"
 
@@ -28,6 +28,9 @@ class TalliedOutput {
   [[nodiscard]] double quantile_error(double level) const;
   /// Strictly below.
   [[nodiscard]] double share_below(double x) const;
+
+  /// Fills in every statistic of its distribution.
+  void summarise(double interval, OutputResult& output) const;
 
  private:
   /// A bin that holds samples. A share x + skew x (x - 1) of them lies in the first share x of its width.

@@ -1,9 +1,38 @@
 #include "host/results/result.hpp"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 
 namespace giveortake {
+
+std::vector<Index> Sensitivity::every_index() const {
+  std::vector<Index> all;
+  for (const Named<Index>* list : {&first, &total, &shapley}) {
+    for (const auto& [name, index] : *list) all.push_back(index);
+  }
+  for (const auto& [pair, index] : second) all.push_back(index);
+  return all;
+}
+
+Named<std::string> Result::factors() const {
+  Named<std::string> found;
+  std::set<std::string> seen;
+  for (const auto& [name, input] : inputs) {
+    const std::string& drawn_as = input.shared_as.empty() ? name : input.shared_as;
+    if (input.uncertain && seen.insert(drawn_as).second) found.emplace_back(drawn_as, "input");
+  }
+  for (const auto& [output_name, output] : outputs) {
+    if (!output.sensitivity) continue;
+    for (const Named<Index>* list : {&output.sensitivity->first, &output.sensitivity->shapley}) {
+      for (const auto& [name, index] : *list) {
+        if (seen.insert(name).second)
+          found.emplace_back(name, std::ranges::count(groups, name) > 0 ? "group" : "block");
+      }
+    }
+  }
+  return found;
+}
 
 ScopeResult Result::scope_of(const OutputResult& output) const {
   ScopeResult scope = scopes.find(output.scope) != nullptr ? scopes[output.scope] : ScopeResult{};
@@ -23,6 +52,7 @@ std::vector<std::string> Result::scopes_in_order() const {
 }
 
 std::string Result::leading_output() const {
+  if (outputs.empty()) throw std::out_of_range("the result has no outputs");
   const auto rank = [&](const auto& entry) {
     const bool is_one_side = comparison && entry.first.find('.') != std::string::npos;
     return std::tuple(is_one_side, !entry.second.headline, entry.second.constant);

@@ -1,109 +1,15 @@
+// What `run` found.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <cstdint>
-#include <optional>
-#include <stdexcept>
-#include <string>
-#include <utility>
-#include <vector>
+#include "host/results/comparison.hpp"
+#include "host/results/provenance.hpp"
+#include "host/results/sample_columns.hpp"
+#include "scenarios/tables/draws.hpp"
 
-#include "distributions/distribution.hpp"
-
-/// Plain data: everything that a run found. A number that is undefined is NaN here and null in JSON.
 namespace giveortake {
 
-/// Values by name, in a meaningful order.
-template <class T>
-struct Named : std::vector<std::pair<std::string, T>> {
-  [[nodiscard]] const T* find(std::string_view name) const {
-    const auto found =
-        std::find_if(this->begin(), this->end(), [&](const auto& entry) { return entry.first == name; });
-    return found == this->end() ? nullptr : &found->second;
-  }
-
-  const T& operator[](std::string_view name) const {
-    if (const T* value = find(name)) return *value;
-    throw std::out_of_range("the result has nothing named '" + std::string(name) + "'");
-  }
-};
-
-inline constexpr std::array kQuantileLevels{0.001, 0.01, 0.025, 0.05,  0.1,  0.25, 0.5,
-                                            0.75,  0.9,  0.95,  0.975, 0.99, 0.999};
-
-/// A sensitivity index, unclipped, with its 95% interval.
-struct Index {
-  double value = 0;
-  double low = 0;
-  double high = 0;
-
-  [[nodiscard]] bool could_be_zero() const { return low <= 0 && high >= 0; }
-};
-
-struct Sensitivity {
-  std::string scale;  // "linear" or "log"
-  Named<Index> first;
-  Named<Index> total;
-  Named<Index> second;  // "a,b"
-  Named<Index> shapley;
-};
-
-struct Ends {
-  double low = kNaN;
-  double high = kNaN;
-};
-
-/// The levels of a central interval, rounded so that those of 0.9 are exactly 0.05 and 0.95.
-inline Ends central_levels(double interval) {
-  return {std::round((1 - interval) * 5e11) / 1e12, std::round((1 + interval) * 5e11) / 1e12};
-}
-
-struct Headline {
-  double value = kNaN;
-  double share_below = kNaN;
-  std::string by;
-};
-
-/// The first and last bins reach out to the extremes; the others are evenly spaced on `scale`.
-struct Histogram {
-  static constexpr std::size_t kBins = 98;
-  std::string scale = "linear";
-  std::vector<double> edges = std::vector<double>(kBins + 1, kNaN);
-  std::vector<std::uint64_t> counts = std::vector<std::uint64_t>(kBins);
-};
-
-struct OutputResult {
-  std::string unit;
-  std::string label;
-  std::string scope;
-  std::string counterpart;
-  double mean = kNaN;
-  double mean_error = kNaN;
-  double sd = kNaN;
-  double min = kNaN;
-  double max = kNaN;
-  std::uint64_t invalid = 0;
-  bool constant = false;
-  Named<double> quantiles;  // by level, as "0.05"
-  Named<double> quantile_errors;
-  Ends interval;
-  Ends interval_errors;
-  double as_published = kNaN;
-  std::optional<Headline> headline;
-  std::optional<Sensitivity> sensitivity;
-  std::string sensitivity_reason;  // why there is none
-  double at_medians = kNaN;
-  Named<Ends> tornado;  // with one input at its 5% point, and at its 95% point
-  Histogram histogram;
-};
-
-/// How the `value` of an input that came from the user's draws begins.
-inline constexpr std::string_view kDrawnFrom = "draws from ";
-
 struct InputResult {
-  std::optional<std::string> value;  // as written
+  std::optional<std::string> value;
   std::string unit;
   std::string basis;
   std::string source;
@@ -117,12 +23,44 @@ struct InputResult {
   double published = kNaN;
   double median = kNaN;
   Ends interval;
+  bool value_needs_unit = false;
+
+  /// As it was written, with its unit.
+  [[nodiscard]] std::string stated_value() const {
+    return value.value_or("") + (value_needs_unit ? " " + unit : "");
+  }
+
+  static void declare(auto& add) {
+    using enum Measure;
+    using Self = InputResult;
+    add(&Self::value, "value", kNote, "each input's value, as written");
+    add(&Self::unit, "unit", kLabel);
+    add(&Self::basis, "basis");
+    add(&Self::source, "source");
+    add(&Self::date, "date");
+    add(&Self::label, "label");
+    add(&Self::about, "about");
+    add(&Self::question, "question");
+    add(&Self::shared_as, "shared_as");
+    add(&Self::used, "used");
+    add(&Self::uncertain, "uncertain");
+    add(&Self::published, "published", kAmount);
+    add(&Self::median, "median", kAmount);
+    add(&Self::interval, "interval", kAmount);
+    add(&Self::value_needs_unit, "value_needs_unit").unprinted();
+  }
 };
 
 struct ScopeResult {
   std::string title;
   std::string leaves_out;
   std::string note;
+
+  static void declare(auto& add) {
+    add(&ScopeResult::title, "title");
+    add(&ScopeResult::leaves_out, "leaves_out");
+    add(&ScopeResult::note, "note");
+  }
 };
 
 struct Convergence {
@@ -130,69 +68,36 @@ struct Convergence {
   double achieved = kNaN;
   bool reached = false;
   std::uint64_t cap = 0;
+
+  static void declare(auto& add) {
+    add(&Convergence::target, "target");
+    add(&Convergence::achieved, "achieved");
+    add(&Convergence::reached, "reached");
+    add(&Convergence::cap, "cap");
+  }
 };
 
-/// One output of A over the same of B.
-struct Ratio {
-  double median = kNaN;
-  Ends interval;
-  bool constant = false;
-  double chance_a_exceeds_b = kNaN;
-};
-
-/// A comparison with some inputs at the same percentile in both scenarios.
-struct Reading {
-  std::vector<std::string> shared;
-  Named<Ratio> ratios;
-};
-
-/// An input's published values in two scenarios; NaN where one gives none.
-struct Difference {
-  double a = kNaN;
-  double b = kNaN;
-  std::string unit;
-  std::string label;
-};
-
-struct Comparison {
-  std::string a;  // the titles
-  std::string b;
-  std::vector<std::string> outputs;  // that both have
-  std::vector<std::string> shared;   // in the result itself
-  Named<Reading> readings;
-  Named<Difference> differences;
-};
-
-struct Result {
-  std::string title;
-  std::string version;
-  std::uint64_t samples = 0;
-  std::uint64_t seed = 0;
-  std::string sampler;
-  std::string precision = "double";  // also of a file that does not say
+struct Result : Provenance {
   std::uint64_t replicates = 1;
-  std::string device;
-  std::string processor;
   double interval = kNaN;
   std::vector<std::string> analyses;
   std::uint64_t sensitivity_samples = 0;
-  bool indices_requested = false;  // by name, as opposed to by default
+  bool indices_requested = false;
   std::string scale;
   std::optional<Convergence> tolerance;
-  std::vector<std::string> changed;
-  std::vector<std::string> warnings;
   Named<ScopeResult> scopes;
   Named<InputResult> inputs;
-  Named<double> correlations;      // ranks, by "a,b"
-  std::vector<std::string> drawn;  // the inputs that came from the user's draws
+  ByPair<double> correlations;
+  std::vector<std::string> groups;
+  std::vector<std::string> drawn;
+  std::string draws_origin;
   Named<OutputResult> outputs;
   std::string sentence;
   std::optional<Comparison> comparison;
 
-  // Only in the HDF5 file.
-  std::string scenario;
-  Named<std::vector<double>> kept;
-  Named<std::vector<double>> draws;
+  // Too long to be fields. A file has a group for each.
+  SampleColumns kept;
+  std::shared_ptr<const Draws> draws;
 
   /// A scope with no table has its name for a title.
   [[nodiscard]] ScopeResult scope_of(const OutputResult& output) const;
@@ -200,6 +105,30 @@ struct Result {
   [[nodiscard]] std::vector<std::string> scopes_in_order() const;
   /// The one to speak of: the first with a headline, else the first that varies.
   [[nodiscard]] std::string leading_output() const;
+  /// What can have an index, uncertain inputs first, each as "input", "block" or "group".
+  [[nodiscard]] Named<std::string> factors() const;
+
+  static void declare(auto& add) {
+    using enum Measure;
+    Provenance::declare(add);
+    add(&Result::replicates, "replicates", kNote, "independent scrambles of the Sobol points");
+    add(&Result::interval, "interval", kNote, "probability within each interval").named("interval_level");
+    add(&Result::analyses, "analyses", kNote, "kinds of sensitivity index").along("analysis");
+    add(&Result::sensitivity_samples, "sensitivity_samples", kNote, "base samples for the indices");
+    add(&Result::indices_requested, "indices_requested", kNote, "whether indices were asked for by name");
+    add(&Result::scale, "scale", kNote, "scale that was asked for the indices");
+    add(&Result::tolerance, "tolerance");
+    add(&Result::scopes, "scopes").along("scope_name");
+    add(&Result::inputs, "inputs").named("assumption").along("assumption");
+    add(&Result::correlations, "correlations", kNumber, "rank correlation").along("correlated_pair");
+    add(&Result::groups, "groups", kNote, "groups of inputs").along("group").unprinted();
+    add(&Result::factors, "factors", kLabel, "input, block (a+b) or group").named("input_kind").along("input");
+    add(&Result::drawn, "drawn", kNote, "inputs that came from the user's draws").along("drawn_input");
+    add(&Result::draws_origin, "draws_origin", kNote, "where those came from").unprinted();
+    add(&Result::outputs, "outputs").unnamed().along("output");
+    add(&Result::sentence, "sentence", kNote, "the text fit to print");
+    add(&Result::comparison, "comparison").unverified();
+  }
 };
 
 }  // namespace giveortake

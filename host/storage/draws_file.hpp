@@ -1,13 +1,12 @@
 #pragma once
 
-#include "scenarios/model/model.hpp"
+#include <optional>
+
+#include "scenarios/tables/table.hpp"
 
 namespace giveortake {
 
-/// The columns of a CSV or HDF5 file that are named after the scenario's inputs. Throws InputError.
-Draws read_draws(const std::string& path, const Scenario& scenario, std::vector<std::string>& warnings);
-
-/// The same for columns that are in memory already, under their headers.
-Draws match_draws(const Draws& given, const Scenario& scenario, std::vector<std::string>& warnings);
+/// Whichever of the wanted columns the file has; nothing if it is not HDF5. Throws InputError.
+std::optional<FoundColumns> read_hdf5_draws(const std::string& path, std::span<const WantedColumn> wanted);
 
 }  // namespace giveortake

@@ -1,63 +1,15 @@
 #include "host/storage/hdf5.hpp"
 
-#include <fmt/format.h>
-#include <hdf5_hl.h>
-
 #include <algorithm>
-
-#include "host/storage/seal.hpp"
+#include <fstream>
 
 namespace giveortake::hdf5 {
 namespace {
-
-constexpr unsigned kInOrder = H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED;
 
 /// A damaged header can claim any size.
 constexpr hssize_t kMostElements = hssize_t{1} << 30;
 
 std::mutex library_mutex;
-
-Handle string_type(H5T_cset_t characters = H5T_CSET_UTF8) {
-  Handle type(H5Tcopy(H5T_C_S1));
-  check(H5Tset_size(type, H5T_VARIABLE));
-  check(H5Tset_cset(type, characters));
-  return type;
-}
-
-/// netCDF needs the order of creation, and leaving out clock times makes equal results equal files.
-Handle creation_list(hid_t kind) {
-  Handle list(H5Pcreate(kind));
-  check(H5Pset_attr_creation_order(list, kInOrder));
-  check(H5Pset_obj_track_times(list, false));
-  if (kind != H5P_DATASET_CREATE) check(H5Pset_link_creation_order(list, kInOrder));
-  return list;
-}
-
-Handle write_dataset(hid_t parent, const std::string& name, const std::vector<hsize_t>& shape, hid_t type,
-                     const void* data) {
-  const Handle space(shape.empty() ? H5Screate(H5S_SCALAR)
-                                   : H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr));
-  Handle dataset(
-      H5Dcreate2(parent, name.c_str(), type, space, H5P_DEFAULT, creation_list(H5P_DATASET_CREATE), H5P_DEFAULT));
-  if (data != nullptr) check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data));
-  return dataset;
-}
-
-Handle write_dataset(hid_t parent, const std::string& name, const std::vector<hsize_t>& shape,
-                     const Array& values) {
-  if (const auto* reals = std::get_if<std::vector<double>>(&values))
-    return write_dataset(parent, name, shape, H5T_NATIVE_DOUBLE, reals->data());
-  if (const auto* counts = std::get_if<std::vector<std::uint64_t>>(&values))
-    return write_dataset(parent, name, shape, H5T_NATIVE_UINT64, counts->data());
-  std::vector<const char*> pointers;
-  for (const std::string& text : std::get<std::vector<std::string>>(values)) pointers.push_back(text.c_str());
-  return write_dataset(parent, name, shape, string_type(), pointers.data());
-}
-
-void write_attribute(hid_t object, const char* name, hid_t type, const void* value) {
-  const Handle attribute(H5Acreate2(object, name, type, Handle(H5Screate(H5S_SCALAR)), H5P_DEFAULT, H5P_DEFAULT));
-  check(H5Awrite(attribute, type, value));
-}
 
 std::size_t element_count(hid_t space) {
   const hssize_t count = check(H5Sget_simple_extent_npoints(space));
@@ -89,80 +41,35 @@ Access::Access() : lock_(library_mutex) {
 
 Access::~Access() { H5Eset_auto2(H5E_DEFAULT, printer_, printer_data_); }
 
-// The bytes are taken after the file is closed: version 1.10's H5Fget_file_image leaves a wrong checksum in them.
-std::vector<char> build_in_memory(const std::function<void(hid_t file)>& fill) {
-  std::vector<char> image;
-  H5FD_file_image_callbacks_t callbacks{.udata = &image};
-  callbacks.image_realloc = [](void*, std::size_t size, H5FD_file_image_op_t, void* owner) -> void* {
-    auto& bytes = *static_cast<std::vector<char>*>(owner);
-    try {
-      bytes.resize(size);
-    } catch (const std::bad_alloc&) {
-      return nullptr;
-    }
-    return bytes.data();
-  };
-  callbacks.image_free = [](void*, H5FD_file_image_op_t, void*) -> herr_t { return 0; };
-  callbacks.udata_copy = [](void* owner) { return owner; };
-  callbacks.udata_free = [](void*) -> herr_t { return 0; };
-
-  std::size_t size = 0;
-  {
-    const Handle access(H5Pcreate(H5P_FILE_ACCESS));
-    check(H5Pset_fapl_core(access, 1 << 20, false));
-    check(H5Pset_file_image_callbacks(access, &callbacks));
-    // So that every version of the library writes alike.
-    check(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
-    const Handle file(H5Fcreate("/dev/null/in-memory", H5F_ACC_TRUNC, creation_list(H5P_FILE_CREATE), access));
-    fill(file);
-    check(H5Fflush(file, H5F_SCOPE_GLOBAL));
-    size = static_cast<std::size_t>(check(H5Fget_file_image(file, nullptr, 0)));
-  }
-  image.resize(size);
-  seal(image);
-  return image;
+Handle string_type(H5T_cset_t characters) {
+  Handle type(H5Tcopy(H5T_C_S1));
+  check(H5Tset_size(type, H5T_VARIABLE));
+  check(H5Tset_cset(type, characters));
+  return type;
 }
 
-Handle create_group(hid_t parent, const std::string& name) {
-  return Handle(H5Gcreate2(parent, name.c_str(), H5P_DEFAULT, creation_list(H5P_GROUP_CREATE), H5P_DEFAULT));
+std::pair<Handle, Handle> select(hid_t dataset, Rows rows) {
+  std::vector<hsize_t> shape = shape_of(dataset);
+  Handle in_file(H5Dget_space(dataset));
+  if (shape.empty()) return {Handle(H5Scopy(in_file)), std::move(in_file)};
+  std::vector<hsize_t> start(shape.size());
+  start[0] = rows.first;
+  shape[0] = std::min(rows.count, shape[0] - rows.first);
+  check(H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start.data(), nullptr, shape.data(), nullptr));
+  return {Handle(H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr)), std::move(in_file)};
 }
 
-void write_attribute(hid_t object, const char* name, const std::string& value) {
-  const char* pointer = value.c_str();
-  write_attribute(object, name, string_type(), &pointer);
-}
-
-void write_attribute(hid_t object, const char* name, std::uint64_t value) {
-  write_attribute(object, name, H5T_NATIVE_UINT64, &value);
-}
-
-Handle write_variable(hid_t parent, const std::string& name, std::span<const hid_t> axes, const Array& values) {
-  std::vector<hsize_t> shape;
-  std::size_t size = 1;
-  for (const hid_t axis : axes) size *= shape.emplace_back(shape_of(axis)[0]);
-  if (size != size_of(values)) throw std::logic_error(name + " does not fit its dimensions");
-  Handle dataset = write_dataset(parent, name, shape, values);
-  for (unsigned i = 0; i < axes.size(); ++i) check(H5DSattach_scale(dataset, axes[i], i));
-  return dataset;
-}
-
-Handle write_numbers(hid_t parent, const std::string& name, hid_t axis, std::span<const double> values) {
-  Handle dataset = write_dataset(parent, name, {values.size()}, H5T_NATIVE_DOUBLE, values.data());
-  check(H5DSattach_scale(dataset, axis, 0));
-  return dataset;
-}
-
-Handle write_coordinate(hid_t parent, const std::string& name, const Array& values) {
-  Handle dataset = write_dataset(parent, name, {size_of(values)}, values);
-  check(H5DSset_scale(dataset, name.c_str()));
-  return dataset;
-}
-
-Handle write_dimension(hid_t parent, const std::string& name, std::size_t size) {
-  Handle dataset = write_dataset(parent, name, {size}, H5T_NATIVE_FLOAT, nullptr);
-  check(H5DSset_scale(dataset,
-                      fmt::format("This is a netCDF dimension but not a netCDF variable.{:10}", size).c_str()));
-  return dataset;
+Handle access_list() {
+  constexpr std::size_t kCacheBytes = 2 << 20;
+  Handle access(H5Pcreate(H5P_FILE_ACCESS));
+  // Locks fail on some NFS mounts, and results never change in place.
+  check(H5Pset_file_locking(access, false, true));
+  // Text passes through this cache, which by default grows with the file.
+  H5AC_cache_config_t cache{.version = H5AC__CURR_CACHE_CONFIG_VERSION};
+  check(H5Pget_mdc_config(access, &cache));
+  cache.min_size = cache.initial_size = cache.max_size = kCacheBytes;
+  check(H5Pset_mdc_config(access, &cache));
+  return access;
 }
 
 bool has_signature(const std::string& path) {
@@ -173,15 +80,14 @@ bool has_signature(const std::string& path) {
 #endif
 }
 
-Handle open_file(const std::string& path) {
-  const Handle access(H5Pcreate(H5P_FILE_ACCESS));
-  check(H5Pset_file_locking(access, false,
-                            true));  // locks fail on some NFS mounts, and results never change in place
-  return Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access));
+Handle open_file(const std::string& path) { return Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access_list())); }
+
+bool has_member(hid_t file, const std::string& name) {
+  return check(H5Lexists(file, name.c_str(), H5P_DEFAULT)) > 0;
 }
 
 std::vector<std::string> dataset_names(hid_t file, const std::string& group) {
-  if (group != "." && check(H5Lexists(file, group.c_str(), H5P_DEFAULT)) == 0) return {};
+  if (group != "." && !has_member(file, group)) return {};
   const Handle opened = open_object(file, group);
   if (H5Iget_type(opened) != H5I_GROUP) return {};
   std::vector<std::string> names;
@@ -214,11 +120,12 @@ bool holds_numbers(hid_t dataset) {
   return kind == H5T_FLOAT || kind == H5T_INTEGER;
 }
 
-void read(hid_t dataset, Array& values) {
-  const std::size_t count = element_count(Handle(H5Dget_space(dataset)));
+void read(hid_t dataset, Array& values, Rows rows) {
+  const std::pair<Handle, Handle> spaces = select(dataset, rows);
+  const std::size_t count = element_count(spaces.first);
   std::visit([&](auto& list) { list.resize(count); }, values);
   const auto read_into = [&](hid_t type, void* data) {
-    if (count > 0) check(H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data));
+    if (count > 0) check(H5Dread(dataset, type, spaces.first, spaces.second, H5P_DEFAULT, data));
   };
   if (auto* reals = std::get_if<std::vector<double>>(&values)) return read_into(H5T_NATIVE_DOUBLE, reals->data());
   if (auto* counts = std::get_if<std::vector<std::uint64_t>>(&values))
@@ -226,6 +133,26 @@ void read(hid_t dataset, Array& values) {
   std::vector<char*> pointers(count);
   read_into(string_type(), pointers.data());
   std::ranges::transform(pointers, std::get<std::vector<std::string>>(values).begin(), take_string);
+}
+
+void read_text(const std::string& path, hid_t dataset, const Sink& sink) {
+  const Handle type(H5Dget_type(dataset));
+  if (check(H5Tis_variable_str(type)) > 0) {
+    Array texts = std::vector<std::string>();
+    read(dataset, texts);
+    return sink(std::get<std::vector<std::string>>(texts).at(0));
+  }
+  // The library would read it only whole.
+  constexpr std::size_t kPieceBytes = 1 << 20;
+  const haddr_t start = H5Dget_offset(dataset);
+  std::ifstream file(path, std::ios::binary);
+  if (start == HADDR_UNDEF || !file.seekg(static_cast<std::streamoff>(start))) throw Failure();
+  std::string piece;
+  for (std::size_t left = H5Tget_size(type); left > 0; left -= piece.size()) {
+    piece.resize(std::min(left, kPieceBytes));
+    if (!file.read(piece.data(), std::ssize(piece))) throw Failure();
+    sink(piece);
+  }
 }
 
 std::string text_attribute(hid_t object, const char* name) {

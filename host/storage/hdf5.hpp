@@ -3,16 +3,14 @@
 #include <hdf5.h>
 
 #include <cstdint>
-#include <functional>
 #include <mutex>
-#include <span>
 #include <stdexcept>
 #include <string>
 #include <utility>
-#include <variant>
 #include <vector>
 
-#include "host/results/array.hpp"
+#include "base/sink.hpp"
+#include "host/results/dataset.hpp"
 
 /// The little of the HDF5 C API that is needed, behind handles that close themselves.
 namespace giveortake::hdf5 {
@@ -53,23 +51,25 @@ class Handle {
   }
 
   operator hid_t() const { return id_; }
+  /// Where closing writes, and so may fail.
+  void close() { check(H5Idec_ref(std::exchange(id_, H5I_INVALID_HID))); }
 
  private:
   hid_t id_;
 };
 
-// Writing, in the way that netCDF readers such as xarray require.
+Handle string_type(H5T_cset_t characters = H5T_CSET_UTF8);
 
-/// The bytes of a new file, after `fill` has written to it.
-std::vector<char> build_in_memory(const std::function<void(hid_t file)>& fill);
-Handle create_group(hid_t parent, const std::string& name);
-void write_attribute(hid_t object, const char* name, const std::string& value);
-void write_attribute(hid_t object, const char* name, std::uint64_t value);
-/// Each axis is a dimension made by one of the two functions below. With none, it is a scalar.
-Handle write_variable(hid_t parent, const std::string& name, std::span<const hid_t> axes, const Array& values);
-Handle write_numbers(hid_t parent, const std::string& name, hid_t axis, std::span<const double> values);
-Handle write_coordinate(hid_t parent, const std::string& name, const Array& values);
-Handle write_dimension(hid_t parent, const std::string& name, std::size_t size);
+Handle access_list();
+
+/// Some rows of a dataset, along its first dimension.
+struct Rows {
+  hsize_t first = 0;
+  hsize_t count = ~hsize_t{0};  // as far as it goes
+};
+
+/// The spaces that pick them out, in memory and in the file.
+std::pair<Handle, Handle> select(hid_t dataset, Rows rows);
 
 // Reading. Links to other files, and data kept outside the file, are never followed.
 
@@ -77,11 +77,14 @@ bool has_signature(const std::string& path);
 Handle open_file(const std::string& path);
 /// The members of that type in a group of the root, or in the root for "."; none if there is no such group.
 std::vector<std::string> dataset_names(hid_t file, const std::string& group);
+bool has_member(hid_t file, const std::string& name);
 Handle open_dataset(hid_t file, const std::string& path);
 std::vector<hsize_t> shape_of(hid_t dataset);
 bool holds_numbers(hid_t dataset);
 /// Into the alternative that `values` already holds.
-void read(hid_t dataset, Array& values);
+void read(hid_t dataset, Array& values, Rows rows = {});
+/// A dataset of one text, of any length. `path` is that of its file.
+void read_text(const std::string& path, hid_t dataset, const Sink& sink);
 /// Empty if it is absent or not text.
 std::string text_attribute(hid_t object, const char* name);
 std::uint64_t integer_attribute(hid_t object, const char* name);

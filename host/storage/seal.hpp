@@ -2,12 +2,11 @@
 // checksum of every byte follows the file, where readers ignore it. A tool that rewrites the file drops it.
 #pragma once
 
-#include <string>
-#include <vector>
+#include "base/output_file.hpp"
 
 namespace giveortake {
 
-void seal(std::vector<char>& file);
+void seal(TemporaryFile& file, std::uint64_t size);
 
 /// False for a file that has none.
 bool has_broken_seal(const std::string& path);

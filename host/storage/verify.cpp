@@ -2,82 +2,145 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cmath>
-
-#include "host/results/variables.hpp"
-#include "host/storage/result_file.hpp"
+#include "host/results/tabulation.hpp"
+#include "host/storage/format.hpp"
+#include "host/storage/reading.hpp"
 
 namespace giveortake {
 namespace {
 
-constexpr std::size_t kMostListed = 10;
+using Reals = std::vector<double>;
 
+constexpr std::size_t kMostListed = 10;
 /// For a result in single precision, on a processor that may round otherwise than the one that made it.
 constexpr double kSingleTolerance = 1e-5;
 
-/// In that case a sample or two may also cross the edge of a bin, which in a tail is a long way. This is how far
-/// that moves any quantile, or a tenth of its Monte Carlo error if that is more.
-double binning_leeway(const OutputResult& output, double samples) {
-  double leeway = 0;
-  for (std::size_t i = 0; i < kQuantileLevels.size(); ++i) {
-    const double samples_per_error = std::sqrt(samples * kQuantileLevels[i] * (1 - kQuantileLevels[i]));
-    leeway = std::fmax(leeway, output.quantile_errors.at(i).second * std::max(0.1, 2 / samples_per_error));
-  }
-  return leeway;
+bool may_be_in_single(const Provenance& made) {
+  const std::string* asked = made.settings.find("precision");
+  return made.precision == "single" || (asked != nullptr && *asked == "auto");
 }
 
+double number_at(const Array& values, std::size_t cell) {
+  const auto* reals = std::get_if<Reals>(&values);
+  return reals != nullptr ? reals->at(cell)
+                          : static_cast<double>(std::get<std::vector<std::uint64_t>>(values).at(cell));
+}
+
+/// Holds one stored answer, or one row, to the same run again. How near a figure must be follows from its measure.
 class Comparer {
  public:
-  explicit Comparer(Verification& found) : found_(found) {}
+  Comparer(const Answer& stored, const Answer& again, const std::string& row, Verification& found)
+      : stored_(Tabulation(stored.record()).whole()),
+        again_(Tabulation(again.record()).whole()),
+        prefix_(row.empty() ? "" : row + ": "),
+        found_(found) {
+    const Provenance before = stored.provenance().value();
+    const Provenance now = again.provenance().value();
+    samples_ = static_cast<double>(before.samples);
+    rounds_otherwise_ = may_be_in_single(before) && before.processor != now.processor;
+    if (rounds_otherwise_) tolerance_ = kSingleTolerance;
+    // With no Monte Carlo errors to go by, about a tenth of that of a far quantile. Some side runs stop at a
+    // million.
+    if (rounds_otherwise_ && stored_.find("quantile_errors") == nullptr)
+      tolerance_ = 1 / std::sqrt(std::min(samples_, 1e6));
+    found.tolerance = std::max(found.tolerance, tolerance_);
+    found.stored_on = before.processor + ", version " + before.version;
+    found.run_on = now.processor + ", version " + now.version;
+  }
 
-  void compare(const Result& stored, const Result& again, const std::string& prefix) {
-    prefix_ = prefix;
-    rounds_otherwise_ = stored.precision == "single" && stored.processor != again.processor;
-    tolerance_ = rounds_otherwise_ ? kSingleTolerance : Verification().tolerance;
-    found_.tolerance = std::max(found_.tolerance, tolerance_);
-    const std::vector<Variable> theirs = variables_of(stored);
-    const std::vector<Variable> ours = variables_of(again);
-    for (const Variable& variable : theirs) {
-      const auto twin = std::ranges::find(ours, variable.name, &Variable::name);
-      const auto size = [](const Variable& of) {
-        return std::visit([](const auto& list) { return list.size(); }, of.values);
-      };
-      if (twin == ours.end() || size(*twin) != size(variable))
+  void compare_arrays(const std::set<std::string>& in_file) {
+    for (const Variable& variable : stored_.variables) {
+      if (variable.measure == Measure::kNote || !variable.is_verified || !in_file.contains(variable.name)) continue;
+      const Variable* twin = again_.find(variable.name);
+      if (twin == nullptr || size_of(twin->values) != size_of(variable.values) || !has_same_labels(variable))
         return disagree("its outputs or inputs are not those of its scenario");
-      std::visit(
-          [&]<class Value>(const std::vector<Value>& values) {
-            compare_array(stored, variable.name, values, std::get<std::vector<Value>>(twin->values));
-          },
-          variable.values);
+      if (variable.measure == Measure::kLabel) {
+        if (variable.values != twin->values) disagree("its '" + variable.name + "' is not that of its scenario");
+        continue;
+      }
+      const std::size_t cells = size_of(variable.values);
+      for (std::size_t cell = 0; cell < cells; ++cell) {
+        compare_figure(
+            number_at(variable.values, cell), number_at(twin->values, cell),
+            [&] { return scale_for(variable, cell); },
+            [&] {
+              if (variable.dimensions.empty()) return variable.name;
+              const std::string& outermost = variable.dimensions[0];
+              return variable.name + " of '" +
+                     stored_.label(outermost, cell / (cells / stored_.dimensions[outermost])) + "'";
+            });
+      }
     }
-    for (const auto& [name, values] : stored.kept) {
-      const std::vector<double>* twin = again.kept.find(name);
-      if (twin == nullptr || twin->size() != values.size())
+  }
+
+  void compare_kept(const Result& stored, const Result& again) {
+    const std::vector<std::string>& twins = again.kept.names();
+    for (std::size_t column = 0; column < stored.kept.names().size(); ++column) {
+      const std::string& name = stored.kept.names()[column];
+      const auto twin = std::ranges::find(twins, name);
+      if (twin == twins.end() || again.kept.rows() != stored.kept.rows())
         return disagree("its kept samples are not those of its scenario");
-      const OutputResult* output = stored.outputs.find(name);
-      const double scale = output != nullptr
-                               ? scale_of(*output)
-                               : std::abs(stored.inputs[name].interval.high - stored.inputs[name].interval.low);
-      for (std::size_t i = 0; i < values.size(); ++i)
-        compare_figure("a kept sample of ", name, values[i], (*twin)[i], scale);
+      const auto scale = [&] {
+        if (const OutputResult* output = again.outputs.find(name))
+          return std::fmax(std::abs(output->mean), output->sd);
+        return again.inputs[name].interval.high - again.inputs[name].interval.low;
+      };
+      for (std::uint64_t row = 0; row < stored.kept.rows(); row += SampleColumns::kPieceRows) {
+        const Reals theirs = stored.kept.piece(column, row);
+        const Reals ours = again.kept.piece(twin - twins.begin(), row);
+        for (std::size_t i = 0; i < theirs.size(); ++i)
+          compare_figure(theirs[i], ours[i], scale, [&] { return "a kept sample of '" + name + "'"; });
+      }
     }
   }
 
  private:
-  static double scale_of(const OutputResult& output) { return std::fmax(std::abs(output.mean), output.sd); }
+  [[nodiscard]] bool has_same_labels(const Variable& variable) const {
+    return std::ranges::all_of(variable.dimensions, [&](const std::string& dimension) {
+      const Variable* labels = stored_.find(dimension);
+      return labels == nullptr || labels->values == again_.find(dimension)->values;
+    });
+  }
 
-  [[nodiscard]] double scale_for(const std::string& array, const OutputResult& output, double samples) const {
+  /// The cells of an array that lies beside an amount's unit, for the same output or input.
+  [[nodiscard]] std::span<const double> beside(const Variable& amount, std::size_t cell, const char* key) const {
+    const std::string& unit = amount.unit_array;
+    const Variable* other = again_.find(unit.substr(0, unit.size() - std::string_view("unit").size()) + key);
+    if (other == nullptr) return {};
+    const std::size_t owners = size_of(again_.find(unit)->values);
+    const std::size_t each = size_of(other->values) / owners;
+    return std::span(std::get<Reals>(other->values)).subspan(cell / (size_of(amount.values) / owners) * each, each);
+  }
+
+  /// Its mean and deviation or, with neither, its interval.
+  [[nodiscard]] double size_of_quantity(const Variable& amount, std::size_t cell) const {
+    const bool has_moments = !beside(amount, cell, "mean").empty();
+    double size = 0;
+    for (const char* key : {has_moments ? "mean" : "interval_low", has_moments ? "sd" : "interval_high"}) {
+      for (const double value : beside(amount, cell, key)) size = std::fmax(size, std::abs(value));
+    }
+    return size;
+  }
+
+  /// A sample or two may cross the edge of a bin, which in a tail is a long way. This is how far that moves any
+  /// quantile, or a tenth of its Monte Carlo error if that is more.
+  [[nodiscard]] double binning_leeway(std::span<const double> quantile_errors) const {
+    double leeway = 0;
+    for (std::size_t i = 0; i < quantile_errors.size(); ++i) {
+      const double samples_per_error = std::sqrt(samples_ * kQuantileLevels.at(i) * (1 - kQuantileLevels[i]));
+      leeway = std::fmax(leeway, quantile_errors[i] * std::max(0.1, 2 / samples_per_error));
+    }
+    return leeway;
+  }
+
+  [[nodiscard]] double scale_for(const Variable& variable, std::size_t cell) const {
+    const bool may_change_bins = variable.is_from_bins && rounds_otherwise_;
     // A count that was interpolated may round the other way, and follows its edges if they move.
-    const double counts = rounds_otherwise_ ? 2 + std::sqrt(samples) : 2;
-    if (array == "histogram_counts") return counts / tolerance_;
-    if (array == "headline_share_below" && rounds_otherwise_) return std::max(1.0, 2 / samples / tolerance_);
-    if (array.find("_order") != std::string::npos || array.starts_with("shapley") ||
-        array == "headline_share_below" || array == "invalid")
-      return 1;
-    const bool from_bins = array.starts_with("quantile") || array == "histogram_edges";
-    return std::max(scale_of(output),
-                    from_bins && rounds_otherwise_ ? binning_leeway(output, samples) / tolerance_ : 0);
+    if (variable.measure == Measure::kCount && variable.is_from_bins)
+      return (2 + (may_change_bins ? std::sqrt(samples_) : 0)) / tolerance_;
+    if (variable.unit_array.empty()) return may_change_bins ? std::max(1.0, 2 / samples_ / tolerance_) : 1;
+    return std::max(size_of_quantity(variable, cell),
+                    may_change_bins ? binning_leeway(beside(variable, cell, "quantile_errors")) / tolerance_ : 0);
   }
 
   void disagree(const std::string& how) {
@@ -85,65 +148,44 @@ class Comparer {
     if (found_.differences.size() < kMostListed) found_.differences.push_back(prefix_ + how);
   }
 
-  void compare_figure(const std::string& what, const std::string& name, double stored, double again, double scale) {
+  template <class Scale, class Name>
+  void compare_figure(double stored, double again, Scale scale, Name name) {
     ++found_.figures;
     if (stored == again || (!std::isfinite(stored) && !std::isfinite(again))) return;
-    const double difference = std::abs(stored - again) / std::fmax(scale, std::abs(stored));
+    const double difference = std::abs(stored - again) / std::fmax(scale(), std::abs(stored));
     found_.largest_difference = std::fmax(found_.largest_difference, difference);
     if (!(difference <= tolerance_))
-      disagree(fmt::format("{}'{}' is {} in the file, but {} now", what, name, stored, again));
+      disagree(fmt::format("{} is {} in the file, but {} now", name(), stored, again));
   }
 
-  template <class Value>
-  void compare_array(const Result& stored, const std::string& name, const std::vector<Value>& values,
-                     const std::vector<Value>& twins) {
-    if constexpr (std::is_same_v<Value, std::string>) {
-      if (values != twins) disagree("its '" + name + "' is not that of its scenario");
-    } else if (name != "level") {
-      const std::string what = name + " of ";
-      for (std::size_t i = 0; i < values.size(); ++i) {
-        const auto& [output_name, output] = stored.outputs.at(i * stored.outputs.size() / values.size());
-        compare_figure(what, output_name, static_cast<double>(values[i]), static_cast<double>(twins[i]),
-                       scale_for(name, output, static_cast<double>(stored.samples)));
-      }
-    }
-  }
-
-  Verification& found_;
+  Dataset stored_;
+  Dataset again_;
   std::string prefix_;
+  Verification& found_;
+  double samples_ = 0;
   bool rounds_otherwise_ = false;
-  double tolerance_ = 0;
+  double tolerance_ = Verification().tolerance;
 };
 
 }  // namespace
 
 Verification verify(const std::string& path, const Settings& processor, Engine& engine, const Observer& observer) {
-  Verification found;
   Stored stored;
   try {
-    stored = read_stored(path);
+    stored = read_whole(path, KeptSamples::kRead);
   } catch (const Altered& error) {
     return {.agrees = false, .differences = {error.what()}};
   }
-  const auto run_again = [&](const Result& result, const std::string& prefix) {
-    Settings settings = processor;
-    settings["keep"] = {std::to_string(result.kept.empty() ? 0 : result.kept.front().second.size())};
-    const Result again =
-        run(blaming({path}, "", [&] { return prepare_again(result, settings); }), engine, observer);
-    found.stored_on = result.processor + ", version " + result.version;
-    found.run_on = again.processor + ", version " + again.version;
-    Comparer(found).compare(result, again, prefix);
+  Verification found;
+  const auto compare = [&](const Answer& before, const Answer& again, const std::string& row) {
+    Comparer comparer(before, again, row, found);
+    comparer.compare_arrays(stored.arrays);
+    if (const Result* result = before.as<Result>()) comparer.compare_kept(*result, *again.as<Result>());
   };
-  if (const Shard* shard = std::get_if<Shard>(&stored)) throw only_a_shard(path, shard->share);
-  if (const Result* result = std::get_if<Result>(&stored)) run_again(*result, "");
-  if (const Batch* batch = std::get_if<Batch>(&stored)) {
-    for (const BatchRow& row : batch->rows) {
-      if (row.result) run_again(*row.result, row.name + ": ");
-    }
-    if (found.figures == 0)
-      throw InputError("no row of this batch ran, so there is nothing to verify",
-                       "'giveortake show' gives the reasons", {path});
-  }
+  blaming({path}, "", [&] { stored.answer->repeat({processor, engine, observer, compare}); });
+  if (found.figures == 0 && found.agrees)
+    throw InputError("it has no figures, so there is nothing to verify", "'giveortake show' gives the reasons",
+                     {path});
   return found;
 }
 

@@ -1,5 +1,6 @@
 """How far a headline figure can move, and why: Monte Carlo uncertainty on a GPU or SIMD cores."""
 
+from ._api import FUNCTIONS as _FUNCTIONS
 from ._api import batch, check, compare, load, robustness, run
 from ._codecarbon import from_codecarbon
 from ._core import InputError
@@ -24,3 +25,6 @@ __all__ = [
     "robustness",
     "run",
 ]
+
+globals().update(_FUNCTIONS)
+__all__ += [name for name in _FUNCTIONS if name not in __all__]

@@ -1,28 +1,24 @@
-"""The commands, as functions."""
+"""The analyses, as functions. Their keywords are the command line's options, with `with_` for --with."""
 
 from __future__ import annotations
 
+import inspect
 import os
 import sys
 import time
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, cast
 
 from . import _core
-from ._requests import Options, Path, Scenario, as_list, request, scenario_document, table_document
-from ._results import Batch, Finding, Result
-
-if TYPE_CHECKING:
-    from typing import Unpack
-
-Warned = TypeVar("Warned", Result, Finding)
+from ._requests import Path, Scenario, give
+from ._results import Answer, Batch, Finding, Result, wrapped
 
 
 @contextmanager
-def _progress(options: Options) -> Iterator[Callable[[str, float], None] | None]:
-    """By default only on a terminal or in a notebook, and only once a run has taken a second."""
+def _progress(wanted: bool) -> Iterator[Callable[[str, float], None] | None]:
+    """Only once a run has taken a second."""
     start = time.monotonic()
     shown = ""
 
@@ -34,51 +30,46 @@ def _progress(options: Options) -> Iterator[Callable[[str, float], None] | None]
             shown = line
 
     try:
-        yield show if options.get("progress", sys.stderr.isatty() or "ipykernel" in sys.modules) else None
+        yield show if wanted else None
     finally:
         if shown:
             print("\r" + " " * len(shown) + "\r", end="", file=sys.stderr, flush=True)
 
 
-def _warning_of(found: Warned) -> Warned:
-    for warning in found.warnings:
+def _perform(analysis: str, options: dict[str, Any], **operands: Any) -> Answer:
+    wanted = options.pop("progress", sys.stderr.isatty() or "ipykernel" in sys.modules)
+    call = _core.Call(analysis)
+    for name, value in (operands | options).items():
+        if value is not None:
+            give(call, name.removesuffix("_"), value)
+    with _progress(wanted) as show:
+        found = wrapped(call.run(show))
+    for warning in found._cautions():
         warnings.warn(warning, stacklevel=3)
     return found
 
 
-def run(scenario: Scenario, *, draws: Any = None, **options: Unpack[Options]) -> Result:
+def run(scenario: Scenario, *, draws: Any = None, **options: Any) -> Result:
     """Distributions and sensitivity indices for a bundled name, a path, TOML text or a dict.
 
     `draws` are your own joint samples: a path, a data frame, a dict of arrays or a structured array.
     """
-    with _progress(options) as show:
-        found = Result(_core.run(request(scenario, options, draws), show))
-    return _warning_of(found)
+    return cast(Result, _perform("run", options, scenario=scenario, draws=draws))
 
 
-def check(scenario: Scenario, claim: str | None = None, **options: Unpack[Options]) -> Finding:
+def check(scenario: Scenario, claim: str | None = None, **options: Any) -> Finding:
     """Where a claim such as "cost=$5.6M" falls, and what it implies; by default, the scenario's headline."""
-    with _progress(options) as show:
-        found = Finding(*_core.check(request(scenario, options), claim, show))
-    return _warning_of(found)
+    return cast(Finding, _perform("check", options, scenario=scenario, claim=claim))
 
 
-def robustness(scenario: Scenario, claim: str | None = None, **options: Unpack[Options]) -> Finding:
+def robustness(scenario: Scenario, claim: str | None = None, **options: Any) -> Finding:
     """The same ranges under other shapes, and with inputs moving together."""
-    with _progress(options) as show:
-        found = Finding(*_core.robustness(request(scenario, options), claim, show))
-    return _warning_of(found)
+    return cast(Finding, _perform("robustness", options, scenario=scenario, claim=claim))
 
 
-def compare(
-    a: Scenario, b: Scenario, *, shared: str | Sequence[str] = "none", **options: Unpack[Options]
-) -> Result:
+def compare(a: Scenario, b: Scenario, *, shared: str | Sequence[str] = "none", **options: Any) -> Result:
     """Both scenarios, with outputs such as `a.cost` and `cost_ratio`. `shared` is "none", "all" or some inputs."""
-    with _progress(options) as show:
-        found = Result(
-            _core.compare(request(a, options), scenario_document(b), ",".join(as_list(shared)) or "none", show)
-        )
-    return _warning_of(found)
+    return cast(Result, _perform("compare", options, scenario=a, other=b, shared=shared or "none"))
 
 
 def batch(
@@ -87,25 +78,35 @@ def batch(
     *,
     columns: Mapping[str, str] | None = None,
     carry: str | Sequence[str] = (),
-    **options: Unpack[Options],
+    **options: Any,
 ) -> Batch:
     """One run for each row of a CSV file, a data frame, a dict of columns or a structured array.
 
     `columns` maps headers to names. A row that cannot run has an `error`, and the rest go on.
     """
-    mappings = [f"{header}={name}" for header, name in (columns or {}).items()]
-    with _progress(options) as show:
-        found = Batch(
-            _core.batch(request(scenario, options), table_document(table), mappings, as_list(carry), show)
-        )
-    if refused := sum("error" in row for row in found.rows):
-        warnings.warn(f"{refused} of {len(found.rows)} rows were refused; each has an 'error'", stacklevel=2)
-    if unused := found.to_dict()["unused_columns"]:
-        warnings.warn("these columns were not used: " + ", ".join(unused), stacklevel=2)
-    return found
+    return cast(Batch, _perform("batch", options, scenario=scenario, table=table, column=columns, carry=carry))
 
 
-def load(path: Path) -> Result | Batch:
-    """A stored result or batch."""
-    stored = _core.load(os.fspath(path))
-    return Result(stored) if isinstance(stored, _core.Result) else Batch(stored)
+def load(path: Path) -> Result | Batch | Finding:
+    """A stored answer of any analysis."""
+    return wrapped(_core.load(os.fspath(path)))
+
+
+def _function_for(analysis: str) -> Callable[..., Answer]:
+    """The one above if there is one, else one that takes the operands by position."""
+    meaning, operands, required, options = _core.analyses()[analysis]
+
+    def perform(*given: Any, **keywords: Any) -> Answer:
+        named = dict(zip(operands, given, strict=False))
+        if len(given) > len(operands) or any(name not in named | keywords for name in operands[:required]):
+            raise TypeError(f"{analysis}() takes {', '.join(operands)}")
+        return _perform(analysis, keywords, **named)
+
+    perform.__name__, perform.__doc__ = analysis, meaning + "."
+    function: Callable[..., Answer] = globals().get(analysis, perform)
+    listing = "".join(f"\n{name}: {text}" for name, text in options.items() if name not in operands)
+    function.__doc__ = inspect.cleandoc(function.__doc__ or "") + "\n" + listing.replace("\nwith:", "\nwith_:")
+    return function
+
+
+FUNCTIONS = {analysis: _function_for(analysis) for analysis in _core.analyses()}

@@ -9,15 +9,12 @@ import os
 import warnings
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from . import _core
 from ._api import run
-from ._requests import Options, Path
+from ._requests import Path
 from ._results import Result
-
-if TYPE_CHECKING:
-    from typing import Unpack
 
 
 @dataclass(frozen=True)
@@ -83,7 +80,7 @@ def _grid_of(country: str) -> str | None:
     return f"grid/{country}"
 
 
-def from_codecarbon(path: Path, *, project: str | None = None, **options: Unpack[Options]) -> Result:
+def from_codecarbon(path: Path, *, project: str | None = None, **options: Any) -> Result:
     """Adds up the runs in an emissions.csv, or those of one project, and varies what the log assumed.
 
     A PUE above 1 in the log is kept, and counted once; otherwise it is unknown. The grid is an unknown site in the

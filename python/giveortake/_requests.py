@@ -1,13 +1,12 @@
-"""Turns Python's values into the text and arrays that the engine reads."""
+"""Hands Python's values to the engine, which declares the options and reads them."""
 
 from __future__ import annotations
 
-import csv
-import io
+import math
 import numbers
 import os
-from collections.abc import Mapping, Sequence
-from typing import Any, TypedDict
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import tomli_w
@@ -16,29 +15,6 @@ from . import _core
 
 Path = str | os.PathLike[str]
 Scenario = Path | Mapping[str, Any]
-Value = str | float | tuple[float, float]
-
-
-class Options(TypedDict, total=False):
-    """The command line's options, as keywords. `with_` is --with."""
-
-    set: Mapping[str, Value]
-    with_: Path | Sequence[Path]
-    as_of: int
-    samples: float | str
-    seed: int
-    sampler: str
-    precision: str
-    tolerance: float | str
-    interval: float | str
-    sensitivity: str | Sequence[str]
-    sensitivity_samples: float | str
-    scale: str
-    keep: float | str
-    device: str
-    threads: int
-    draw_on: str
-    progress: bool
 
 
 def as_text(value: Any) -> str:
@@ -80,36 +56,51 @@ def _columns(table: Any) -> dict[str, Any]:
     return {str(name): table[name] for name in names}
 
 
+def _cell(value: Any) -> str | float:
+    if str(value) in ("None", "nan", "<NA>", "NaT"):
+        return math.nan
+    return (
+        float(value)
+        if isinstance(value, numbers.Real) and not isinstance(value, numbers.Integral)
+        else as_text(value)
+    )
+
+
 def table_document(table: Any) -> _core.Document:
     if isinstance(table, str | os.PathLike):
         return _core.Document.table(os.fspath(table))
     columns = _columns(table)
     if len({len(column) for column in columns.values()}) > 1:
         raise _core.InputError("the columns differ in length; give each one cell a row")
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(columns)
-    for row in zip(*columns.values(), strict=True):
-        # Not an empty cell, or a row with nothing else would be skipped as blank.
-        writer.writerow("N/A" if str(cell) in ("None", "nan", "<NA>", "NaT") else as_text(cell) for cell in row)
-    return _core.Document("table", text.getvalue())
+    return _core.Document.frame(list(columns), [[_cell(value) for value in column] for column in columns.values()])
 
 
-def request(scenario: Scenario, options: Options, draws: Any = None) -> _core.Request:
-    given: dict[str, Any] = {
-        key: value for key, value in options.items() if value is not None and key != "progress"
-    }
-    layers = as_list(given.pop("with_", given.pop("with", [])))
-    assignments = [f"{name}={as_text(value)}" for name, value in given.pop("set", {}).items()]
-    as_of = int(given.pop("as_of")) if "as_of" in given else None
-    if "sensitivity" in given:
-        given["sensitivity"] = ",".join(as_list(given["sensitivity"]))
-    file = os.fspath(draws) if isinstance(draws, str | os.PathLike) else ""
-    columns = (
-        {} if file or draws is None else {name: np.asarray(column) for name, column in _columns(draws).items()}
-    )
+def _draws(draws: Any) -> dict[str, Any]:
+    columns = {name: np.asarray(column) for name, column in _columns(draws).items()}
     for name, column in columns.items():
         if column.dtype.kind not in "fiub":
             raise _core.InputError(f"the draws' column '{name}' does not hold numbers; convert it, or leave it out")
-    settings = {key: as_text(value) for key, value in given.items()}
-    return _core.Request(scenario_document(scenario), layers, assignments, as_of, settings, file, {**columns})
+    return columns
+
+
+_DOCUMENTS = {"scenario": scenario_document, "other": scenario_document, "table": table_document}
+
+
+def give(call: _core.Call, name: str, value: Any) -> None:
+    arity = call.arity(name)
+    if name in _DOCUMENTS:
+        call.give_document(name, _DOCUMENTS[name](value))
+    elif name == "draws" and not isinstance(value, str | os.PathLike):
+        call.give_draws(_draws(value))
+    elif arity == _core.Arity.PAIRS:
+        for key, item in value.items():
+            call.give_words(name, [str(key), as_text(item)])
+    elif arity == _core.Arity.REPEATED:
+        for item in as_list(value):
+            call.give_text(name, item)
+    elif arity == _core.Arity.LIST and not isinstance(value, str):
+        call.give_words(name, as_list(value))
+    elif arity == _core.Arity.FLAG:
+        call.give_text(name, str(bool(value)))
+    else:
+        call.give_text(name, os.fspath(value) if isinstance(value, os.PathLike) else as_text(value))

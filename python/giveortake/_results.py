@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import html
-import io
 import json
+import math
 import os
 import pathlib
 from dataclasses import dataclass
@@ -66,49 +67,64 @@ class Chart:
         return self.svg
 
 
-class _Stored(_Record):
-    def __init__(self, native: _core.Result | _core.Batch) -> None:
-        self._stored = native
+class Answer(_Record):
+    """What any analysis returns."""
+
+    def __init__(self, native: _core.Answer) -> None:
+        self._native = native
         super().__init__(self.to_dict())
 
     def to_dict(self) -> dict[str, Any]:
         """As --json prints it."""
-        return dict(json.loads(self._stored.json()))
+        return dict(json.loads(self._native.json()))
 
     def to_xarray(self) -> xarray.Dataset:
         """The arrays of the HDF5 file."""
         import xarray
 
-        variables = self._stored.variables()
-        sizes = {name: len(values) for name, dimensions, _, values in variables if dimensions == [name]}
         arrays = {
             name: (
                 dimensions,
-                np.reshape(values, [sizes.get(dimension, -1) for dimension in dimensions]),
-                {"long_name": meaning},
+                np.reshape(values, shape),
+                {"long_name": meaning} | ({"units_in": units} if units else {}),
             )
-            for name, dimensions, meaning, values in variables
+            for name, dimensions, shape, meaning, units, values in self._native.arrays()
         }
-        return xarray.Dataset(arrays, attrs={"title": self.title})
+        return xarray.Dataset(arrays, attrs={"title": getattr(self, "title", "")})
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """The table that --csv writes."""
+        import pandas
+
+        header, *rows = self._native.table()
+        return pandas.DataFrame(
+            [[math.nan if cell == "" else cell for cell in row] for row in rows], columns=header
+        )
 
     def save(self, path: Path) -> None:
         """As HDF5, whole or not at all."""
-        self._stored.save(os.fspath(path))
+        self._native.save(os.fspath(path))
+
+    def report(self, path: Path) -> None:
+        """Writes the page that --report writes."""
+        pathlib.Path(path).write_text(self._native.report(), encoding="utf-8")
+
+    def _cautions(self) -> list[str]:
+        return list(getattr(self, "warnings", []))
 
     def __repr__(self) -> str:
-        return self._stored.text()
+        return self._native.text()
 
 
-class Result(_Stored):
+class Result(Answer):
     title: str
     sentence: str
     samples: int
     warnings: list[str]
     outputs: dict[str, Output]
 
-    def __init__(self, native: _core.Result) -> None:
+    def __init__(self, native: _core.Answer) -> None:
         super().__init__(native)
-        self._native = native
         self.outputs = {name: Output(fields) for name, fields in self.to_dict()["outputs"].items()}
 
     def to_pandas(self) -> pandas.DataFrame:
@@ -134,45 +150,51 @@ class Result(_Stored):
         """A paragraph for a paper's methods section."""
         return self._native.methods()
 
-    def report(self, path: Path) -> None:
-        """Writes the page with every chart."""
-        pathlib.Path(path).write_text(self._native.report(), encoding="utf-8")
-
     def _repr_html_(self) -> str:
         varying = [name for name, output in self.outputs.items() if not output.constant and output.mean is not None]
         return f"<p>{html.escape(self.sentence)}</p>" + "".join(self.plot(name).svg for name in varying[:12])
 
 
-class Batch(_Stored):
+class Batch(Answer):
     rows: list[dict[str, Any]]
-
-    def __init__(self, native: _core.Batch) -> None:
-        super().__init__(native)
-        self._native = native
+    unused_columns: list[str]
 
     def to_pandas(self) -> pandas.DataFrame:
-        """The table that --csv writes, by name."""
+        """The table that --csv writes, by name. A column whose cells are all numbers holds numbers."""
         import pandas
 
-        table = pandas.read_csv(io.StringIO(self._native.csv()))
-        return table.assign(name=[row["name"] for row in self.rows]).set_index("name")
+        table = super().to_pandas()
+        # A carried header may repeat one of ours.
+        headers = list(table.columns)
+        table.columns = [
+            name + (f".{seen}" if (seen := headers[:i].count(name)) else "") for i, name in enumerate(headers)
+        ]
+        for name in table.columns[1:]:
+            with contextlib.suppress(ValueError):
+                table[name] = pandas.to_numeric(table[name])
+        return table.astype({"line": int}).set_index("name")
+
+    def _cautions(self) -> list[str]:
+        cautions = []
+        if refused := sum("error" in row for row in self.rows):
+            cautions.append(f"{refused} of {len(self.rows)} rows were refused; each has an 'error'")
+        if self.unused_columns:
+            cautions.append("these columns were not used: " + ", ".join(self.unused_columns))
+        return cautions
+
+    def __repr__(self) -> str:
+        return self._native.text() + self._native.faults()
 
 
-class Finding(_Record):
-    """What `check` or `robustness` found."""
+class Finding(Answer):
+    """What `check`, `robustness` or any other analysis found."""
 
     warnings: list[str]
 
-    def __init__(self, json_text: str, text: str, page: str) -> None:
-        self._json, self._text, self._page = json_text, text, page
-        super().__init__(self.to_dict())
-
-    def to_dict(self) -> dict[str, Any]:
-        """As --json prints it."""
-        return dict(json.loads(self._json))
-
-    def __repr__(self) -> str:
-        return self._text
-
     def _repr_html_(self) -> str:
-        return self._page
+        return self._native.html()
+
+
+def wrapped(native: _core.Answer) -> Result | Batch | Finding:
+    kinds: dict[str, type[Result | Batch]] = {"result": Result, "batch": Batch}
+    return kinds.get(native.kind(), Finding)(native)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -24,6 +25,16 @@ struct CatalogueValue {
   std::string date;
   std::string source;
   std::string about;
+
+  static void declare(auto& add) {
+    add(&CatalogueValue::input, "input");
+    add(&CatalogueValue::value, "value");
+    add(&CatalogueValue::unit, "unit");
+    add(&CatalogueValue::basis, "basis");
+    add(&CatalogueValue::date, "date");
+    add(&CatalogueValue::source, "source");
+    add(&CatalogueValue::about, "about");
+  }
 };
 
 struct CatalogueEntry {
@@ -31,8 +42,17 @@ struct CatalogueEntry {
   std::string title;
   std::string developer;  // only a published run has one
   std::vector<std::string> aliases;
-  std::vector<int> years;              // that can follow its name, as in gpu/v100@2020
+  std::vector<std::uint64_t> years;    // that can follow its name, after an @
   std::vector<CatalogueValue> values;  // those that its own file gives, in every year
+
+  static void declare(auto& add) {
+    add(&CatalogueEntry::name, "name");
+    add(&CatalogueEntry::title, "title");
+    add(&CatalogueEntry::developer, "developer");
+    add(&CatalogueEntry::aliases, "aliases");
+    add(&CatalogueEntry::years, "years");
+    add(&CatalogueEntry::values, "values");
+  }
 };
 
 /// The entries with `word` in their name, title, developer or aliases, ignoring case and punctuation.

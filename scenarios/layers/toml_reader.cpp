@@ -276,9 +276,7 @@ class Reader {
   }
 
   void read_run(const Entry& section) {
-    std::vector<std::string> known = setting_keys();
-    known.insert(known.end(), {"sensitivity-samples", "draw-on"});
-    for (const Entry& entry : entries({"[run]", section.node}, known)) {
+    for (const Entry& entry : entries({"[run]", section.node})) {
       scenario_.run[replaced(entry.key, "-", "_")] = entry.node.is_array()
                                                          ? Written{listed(names(entry), ", "), place(entry.node)}
                                                          : written(entry, Type::kNumberOrText);

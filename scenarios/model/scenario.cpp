@@ -33,13 +33,6 @@ std::span<const KeySpelling> key_spellings() {
   return kAll;
 }
 
-const std::vector<std::string>& setting_keys() {
-  static const std::vector<std::string> keys{
-      "samples", "seed",    "sampler", "tolerance", "sensitivity", "sensitivity_samples", "scale", "interval",
-      "keep",    "threads", "device",  "draw_on",   "precision"};
-  return keys;
-}
-
 const Written* Quantity::find(Key key) const {
   const auto found = fields.find(key);
   return found == fields.end() ? nullptr : &found->second;

@@ -68,9 +68,6 @@ struct KeySpelling {
 /// In the order in which they are printed.
 std::span<const KeySpelling> key_spellings();
 
-/// The keys of [run].
-const std::vector<std::string>& setting_keys();
-
 struct Scope {
   std::string name;
   std::string title;
@@ -103,7 +100,7 @@ struct Scenario {
   std::vector<Scope> scopes;
   std::vector<Correlation> correlations;
   std::vector<Group> groups;
-  std::map<std::string, Written> run;  // defaults for options
+  std::map<std::string, Written> run;  // defaults for options, whose declarations check them
 
   std::vector<std::string> changed;       // by --with and --set
   std::map<std::string, Place> assigned;  // by --set, which has to affect an output

@@ -71,14 +71,14 @@ void refuse_summary(const std::string& first_cell) {
   }
 }
 
-CellReader::CellReader(const CsvReader& reader, std::span<const std::size_t> columns)
+CellReader::CellReader(const TableReader& reader, std::span<const std::size_t> columns)
     : delimiter_(reader.delimiter()) {
   const auto proved = [](const std::string& cell) {
     return looks_numeric(cell) && std::ranges::count(cell, '.') < 2 ? decimal_mark_of(cell) : '\0';
   };
   char elsewhere = 0;
-  CsvReader ahead = reader;
-  for (CsvReader::Row row; mark_ == 0;) {
+  TableReader ahead = reader;
+  for (TableReader::Row row; mark_ == 0;) {
     try {
       if (!ahead.next(row)) break;
     } catch (const InputError&) {
@@ -144,6 +144,10 @@ std::string CellReader::as_value(const std::string& cell, std::string_view heade
                        "inside brackets, use points for decimals and a space after each comma");
     }
   }
+  return with_header_unit(text, header, unit);
+}
+
+std::string with_header_unit(const std::string& text, std::string_view header, const Unit& unit) {
   const bool takes_unit =
       header_factor(header, unit) != 1 && !Value(text).written_unit() && text.find('%') == std::string::npos;
   return takes_unit ? fmt::format("{} [{}]", text, split_header(header).second) : text;

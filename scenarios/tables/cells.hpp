@@ -1,10 +1,10 @@
-// The meaning of a table's cells. Every table goes through here and through CsvReader.
+// The meaning of a table's cells. Every table goes through here and through TableReader.
 #pragma once
 
 #include <span>
 
 #include "scenarios/language/units.hpp"
-#include "scenarios/tables/csv.hpp"
+#include "scenarios/tables/table_reader.hpp"
 
 namespace giveortake {
 
@@ -13,6 +13,9 @@ std::pair<std::string_view, std::string_view> split_header(std::string_view head
 
 /// What to multiply by for numbers under `header`. Brackets that hold no unit are part of the name.
 long double header_factor(std::string_view header, const Unit& unit);
+
+/// A value, with the header's unit after it if that is needed.
+std::string with_header_unit(const std::string& text, std::string_view header, const Unit& unit);
 
 bool is_missing(std::string_view cell);
 bool looks_numeric(std::string_view cell);
@@ -24,7 +27,7 @@ void refuse_summary(const std::string& first_cell);
 class CellReader {
  public:
   /// The mark is the first that a number proves, in these columns or, failing that, in any.
-  CellReader(const CsvReader& reader, std::span<const std::size_t> columns);
+  CellReader(const TableReader& reader, std::span<const std::size_t> columns);
 
   /// Returns whether the cell is bare, so that the header's unit applies to it.
   bool read(const std::string& cell, const Unit& unit, double& value) const;

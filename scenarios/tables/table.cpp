@@ -11,7 +11,7 @@
 namespace giveortake {
 namespace {
 
-using Row = CsvReader::Row;
+using Row = TableReader::Row;
 
 std::string comparable(std::string_view name) {
   std::string letters = lowercase(plain_typography(name));
@@ -27,7 +27,7 @@ struct Column {
 };
 
 /// Returns the number of missing cells that were skipped.
-std::size_t read_rows(CsvReader& reader, std::vector<Column> columns, bool skip_missing) {
+std::size_t read_rows(TableReader& reader, std::vector<Column> columns, bool skip_missing) {
   const auto subject = [&](const Column& column) {
     return "column " + quoted_text(reader.header()[column.position]);
   };
@@ -63,7 +63,7 @@ std::size_t read_rows(CsvReader& reader, std::vector<Column> columns, bool skip_
 
 }  // namespace
 
-std::optional<std::size_t> position_of(const CsvReader& reader, const WantedColumn& wanted) {
+std::optional<std::size_t> position_of(const TableReader& reader, const WantedColumn& wanted) {
   const Row& header = reader.header();
   const bool has_exact = std::ranges::count(header, wanted.name) > 0;
   const auto matches = [&](const std::string& cell) {
@@ -89,7 +89,7 @@ void WantedColumn::convert(std::string_view header, std::vector<double>& values)
 std::vector<double> read_column(const Document& table, const std::string& name, const Unit& unit,
                                 std::vector<std::string>& warnings) {
   const WantedColumn wanted{name, unit};
-  CsvReader reader(table, [&](const Row& row) {
+  TableReader reader(table, [&](const Row& row) {
     return std::ranges::any_of(
         row, [&](const std::string& cell) { return name.empty() ? !looks_numeric(cell) : wanted.matches(cell); });
   });
@@ -111,7 +111,7 @@ std::vector<double> read_column(const Document& table, const std::string& name, 
 }
 
 FoundColumns read_columns(const Document& table, std::span<const WantedColumn> wanted) {
-  CsvReader reader(table, [&](const Row& row) {
+  TableReader reader(table, [&](const Row& row) {
     return std::ranges::any_of(row, [&](const std::string& cell) {
       return !looks_numeric(cell) &&
              std::ranges::any_of(wanted, [&](const WantedColumn& column) { return column.matches(cell); });

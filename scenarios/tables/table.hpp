@@ -3,7 +3,7 @@
 #include <span>
 
 #include "scenarios/language/units.hpp"
-#include "scenarios/tables/csv.hpp"
+#include "scenarios/tables/table_reader.hpp"
 
 namespace giveortake {
 
@@ -19,7 +19,7 @@ struct WantedColumn {
 };
 
 /// An exact header wins over one that only matches. Throws InputError if there are two.
-std::optional<std::size_t> position_of(const CsvReader& reader, const WantedColumn& wanted);
+std::optional<std::size_t> position_of(const TableReader& reader, const WantedColumn& wanted);
 
 /// The numbers in one column, or in the only one if `name` is empty. Blank and N/A cells are left out, with a
 /// warning. Throws InputError rather than guess at a number.

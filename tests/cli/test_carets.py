@@ -45,7 +45,9 @@ def test_a_fault_in_a_file_is_underlined(old, new, place, fault):
 def test_a_fault_in_a_part_is_shown_as_its_own_file_has_it():
     write(MODEL.replace("2 * x", "x * x + t"), "inner.toml")
     write("[parts]\ninner = 'inner.toml'", "middle.toml")
-    message = call("run", write("[parts]\nmiddle = 'middle.toml'\n[outputs]\nz = 'middle.inner.y'"), status=2).stderr
+    message = call(
+        "run", write("[parts]\nmiddle = 'middle.toml'\n[outputs]\nz = 'middle.inner.y'"), status=2
+    ).stderr
     assert message.startswith("inner.toml:5:12: ")
     assert marked(message) == ('y = "x * x + t"', "+")
 

@@ -2,8 +2,8 @@
 
 #include <driver_types.h>
 
+#include "base/records/json.hpp"
 #include "base/text.hpp"
-#include "host/results/json.hpp"
 #include "kernels/cuda/cuda_backend.hpp"
 #include "tests/harness/machine.hpp"
 #include "tests/support/backends.hpp"

@@ -79,10 +79,10 @@ void tables(const std::string& bytes) {
   });
   accepted([&] { read_columns(table, wanted); });
   accepted([&] {
-    CsvReader reader(table, [](const CsvReader::Row&) { return true; });
+    TableReader reader(table, [](const TableReader::Row&) { return true; });
     if (!reader.found_header()) return;
     const CellReader cells(reader, std::array<std::size_t, 1>{0});
-    for (CsvReader::Row row; reader.next(row);)
+    for (TableReader::Row row; reader.next(row);)
       accepted([&] { return cells.as_value(row[0], reader.header()[0], wanted[1].unit); });
   });
 }

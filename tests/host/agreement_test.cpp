@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "host/results/json.hpp"
+#include "base/records/json.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/catch.hpp"
 
@@ -94,7 +94,7 @@ TEST_CASE("In single precision too, every back end gives the CPU's figures", "[h
       CHECK_THAT(output.mean, WithinRel(wanted.mean, 1e-6));
       CHECK_THAT(output.sd, WithinRel(wanted.sd, 1e-6));
       // A sample may cross the edge of a bin, which moves the median by 1/100 of its error.
-      CHECK_THAT(output.quantiles["0.5"], WithinAbs(wanted.quantiles["0.5"], wanted.quantile_errors["0.5"] / 30));
+      CHECK_THAT(output.quantiles[0.5], WithinAbs(wanted.quantiles[0.5], wanted.quantile_errors[0.5] / 30));
       REQUIRE(output.sensitivity.has_value() == (name != "fixed"));
       if (!output.sensitivity) continue;
       for (const auto list :

@@ -4,8 +4,8 @@
 #include "host/analyses/check.hpp"
 #include "host/analyses/compare.hpp"
 #include "host/analyses/robustness.hpp"
-#include "host/views/text/findings.hpp"
-#include "host/views/text/tables.hpp"
+#include "host/views/text/check_page.hpp"
+#include "host/views/text/comparison_page.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/catch.hpp"
 
@@ -16,22 +16,28 @@ namespace {
 
 std::string bundled(const std::string& name) { return "extends = '" + name + "'"; }
 
-Check checked(const std::string& toml, const std::optional<std::string>& claim) {
+/// The first judgement, and the check that it came from.
+struct Checked : Judgement {
+  Check whole;
+};
+
+Checked checked(const std::string& toml, const std::optional<std::string>& claim) {
   Engine engine;
-  return check(prepare(request_for(toml, {{"samples", "1M"}})), claim, engine);
+  const Check whole = check(prepare(request_for(toml, {{"samples", "1M"}})), claim, engine);
+  return {whole.judgements.at(0), whole};
 }
 
-std::string screen(const Check& found) {
-  return replaced(replaced(render_check(found, Page::Form::kTerminal), "\n  ", "\n"), "\n", " ");
+std::string screen(const Checked& found) {
+  return replaced(replaced(render_check(found.whole, Page::Form::kTerminal), "\n  ", "\n"), "\n", " ");
 }
 
 Result compared(const std::string& a, const std::string& b, const std::string& shared,
                 std::vector<Assignment> set = {}) {
   Engine engine;
-  return compare(
-      prepare_comparison(request_for(a, {{"samples", "1M"}, {"sensitivity", "none"}}, {{}, std::move(set)}),
-                         {"b.toml", b}, shared),
-      engine);
+  Request request = request_for(a, {{"samples", "1M"}, {"sensitivity", "none"}}, {{}, std::move(set)});
+  request.other = {"b.toml", b};
+  request.give("shared", shared);
+  return compare(prepare_comparison(request), engine);
 }
 
 Robustness varied(const std::string& toml, const std::string& claim) {
@@ -47,12 +53,12 @@ TEST_CASE("The headlines imply the assumptions that their arithmetic gives", "[h
   CHECK_THAT(checked(bundled("llama-3.1"), "emissions=11 390 t").implied["intensity"].value,
              WithinRel(11390 / (39.3 * 0.7), 1e-12));
   CHECK_THAT(checked(bundled("deepseek-v3"), std::nullopt).implied["price"].value, WithinRel(2.0, 1e-12));
-  CHECK(checked(bundled("gpt-3"), std::nullopt).other_headlines.size() == 1);
+  CHECK(checked(bundled("gpt-3"), std::nullopt).whole.judgements.size() == 2);
 }
 
 TEST_CASE("A lab's figure is judged on its own terms, and not ranked on others", "[host]") {
-  const Check v3 = checked(bundled("deepseek-v3"),
-                           GENERATE("project_cost=5.6M", "project_cost=6 million", "project_cost=US$5.6m"));
+  const Checked v3 = checked(bundled("deepseek-v3"),
+                             GENERATE("project_cost=5.6M", "project_cost=6 million", "project_cost=US$5.6m"));
   CHECK(v3.output == "cost");
   CHECK(v3.verdict == "consistent");
   CHECK(std::isnan(v3.other_scopes.at(0).share_below));
@@ -69,7 +75,7 @@ TEST_CASE("A figure that is no headline stays in the output that was named", "[h
 }
 
 TEST_CASE("$50M is out of reach for the final run, and is placed in the whole project", "[host]") {
-  const Check found = checked(bundled("deepseek-v3"), "cost=$50M");
+  const Checked found = checked(bundled("deepseek-v3"), "cost=$50M");
   CHECK(found.verdict == "out of reach");
   CHECK_THAT(found.implied["price"].value, WithinRel(50 / 2.788, 1e-12));
   CHECK(found.other_scopes.at(0).verdict == "high");
@@ -82,21 +88,21 @@ TEST_CASE("Verdicts follow the normal distribution's points", "[host]") {
                                                         {"-2", "low", 0.02275},
                                                         {"1", "consistent", 0.841345},
                                                         {"2", "high", 0.97725}}));
-  const Check found = checked("[inputs]\nx = 'normal(0, 1)'\n[outputs]\ny = 'x'", "y=" + claim);
+  const Checked found = checked("[inputs]\nx = 'normal(0, 1)'\n[outputs]\ny = 'x'", "y=" + claim);
   CHECK(found.verdict == verdict);
   CHECK_THAT(found.share_below, WithinAbs(share, 5 * std::sqrt(share * (1 - share) / 1e6)));
   CHECK_THAT(found.implied["x"].share_below, WithinAbs(share, 1e-6));
 }
 
 TEST_CASE("An input that cannot reach a claim, or reaches it twice, is reported so", "[host]") {
-  const Check found = checked(R"toml([inputs]
+  const Checked found = checked(R"toml([inputs]
 twice = "normal(0, 3)"
 bounded = {value = "0.2 to 0.8", bounds = [0, 1]}
 jumps = "uniform(0, 1)"
 [outputs]
 y = "twice^2 + bounded + if(jumps > 0.9, 100, 0)"
 )toml",
-                              "y=4.5");
+                                "y=4.5");
   REQUIRE(found.implied["twice"].values.size() == 2);
   CHECK_THAT(found.implied["twice"].values[0], WithinRel(-2.0, 1e-12));
   CHECK_THAT(found.implied["twice"].values[1], WithinRel(2.0, 1e-12));
@@ -134,8 +140,8 @@ TEST_CASE("A claim that is wrong, or that a shell has cut, gets a clear message"
 }
 
 TEST_CASE("A bare money figure that is far off brings up quoting", "[host]") {
-  CHECK_THAT(listed(checked(bundled("deepseek-r1"), "cost=94,000").warnings), mentions("single quotes"));
-  CHECK(checked(bundled("deepseek-r1"), "cost=$94,000").warnings.empty());
+  CHECK_THAT(listed(checked(bundled("deepseek-r1"), "cost=94,000").whole.warnings), mentions("single quotes"));
+  CHECK(checked(bundled("deepseek-r1"), "cost=$94,000").whole.warnings.empty());
 }
 
 TEST_CASE("A shared price gives the ratio of the hours, and independent prices a wide interval", "[host]") {
@@ -184,9 +190,9 @@ TEST_CASE("Other shapes keep the 90% range and change the tails", "[host]") {
                                             {"normal", 2.326348 / 1.644854},
                                             {"heavy-tailed", 4.540703 / 2.353363}};
   for (const auto& [name, decades] : reach)
-    CHECK_THAT(std::log10(y.variants[name].quantiles["0.99"]) - 1, WithinRel(decades, 0.02));
-  CHECK(y.quantiles["0.99"].low == y.variants["uniform"].quantiles["0.99"]);
-  CHECK(y.quantiles["0.99"].high == y.variants["heavy-tailed"].quantiles["0.99"]);
+    CHECK_THAT(std::log10(y.variants[name].quantiles[0.99]) - 1, WithinRel(decades, 0.02));
+  CHECK(y.quantiles[0.99].low == y.variants["uniform"].quantiles[0.99]);
+  CHECK(y.quantiles[0.99].high == y.variants["heavy-tailed"].quantiles[0.99]);
   CHECK(found.verdicts.at(0).verdict == "high");
   CHECK(found.verdicts.at(0).variants["uniform"] == "out of reach");
   CHECK(!found.verdicts.at(0).survives);

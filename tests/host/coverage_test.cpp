@@ -36,10 +36,10 @@ Index bar(double value, double error) { return {value, value - 1.96 * error, val
 void score_gaussian(Hits& hits, const Result& result) {
   const OutputResult& product = result.outputs["product"];
   score(hits, "lognormal mean", bar(product.mean, product.mean_error), std::exp(0.125));
-  for (const auto& [level, z] : std::map<std::string, double>{
-           {"0.001", -3.090232306}, {"0.05", -1.644853627}, {"0.5", 0}, {"0.99", 2.326347874}}) {
-    score(hits, "lognormal quantile " + level, bar(product.quantiles[level], product.quantile_errors[level]),
-          std::exp(z / 2));
+  for (const auto& [level, z] :
+       std::map<double, double>{{0.001, -3.090232306}, {0.05, -1.644853627}, {0.5, 0}, {0.99, 2.326347874}}) {
+    score(hits, "lognormal quantile " + key_text(level),
+          bar(product.quantiles[level], product.quantile_errors[level]), std::exp(z / 2));
   }
   const Sensitivity& sum = *result.outputs["sum"].sensitivity;
   score(hits, "correlated first a+b", sum.first["a+b"], 0.75);
@@ -54,12 +54,12 @@ void score_ishigami(Hits& hits, const Result& result) {
   const double variance = first + 49.0 / 8 + pair;
   const OutputResult& y = result.outputs["y"];
   score(hits, "Ishigami mean", bar(y.mean, y.mean_error), 3.5);
-  score(hits, "Ishigami median", bar(y.quantiles["0.5"], y.quantile_errors["0.5"]), 3.5);
+  score(hits, "Ishigami median", bar(y.quantiles[0.5], y.quantile_errors[0.5]), 3.5);
   score(hits, "Ishigami first x1", y.sensitivity->first["x1"], first / variance);
   score(hits, "Ishigami first x2", y.sensitivity->first["x2"], 49.0 / 8 / variance);
   score(hits, "Ishigami total x1", y.sensitivity->total["x1"], (first + pair) / variance);
   score(hits, "Ishigami total x3", y.sensitivity->total["x3"], pair / variance);
-  score(hits, "Ishigami pair x1,x3", y.sensitivity->second["x1,x3"], pair / variance);
+  score(hits, "Ishigami pair x1,x3", y.sensitivity->second[NamePair("x1", "x3")], pair / variance);
   score(hits, "Ishigami Shapley x1", y.sensitivity->shapley["x1"], (first + pair / 2) / variance);
   score(hits, "Ishigami Shapley x3", y.sensitivity->shapley["x3"], pair / 2 / variance);
 }

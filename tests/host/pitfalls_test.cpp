@@ -28,15 +28,15 @@ TEST_CASE("Truncation limits are in the input's own unit, and nothing piles up a
   const OutputResult y = drawn("truncate(normal(2, 1), 1, 5)");
   CHECK_THAT(y.mean, WithinAbs(2.282786, 1e-5));
   CHECK_THAT(y.sd, WithinAbs(0.784947, 1e-5));
-  CHECK_THAT(y.quantiles["0.5"], WithinAbs(2.198448, 1e-4));
-  CHECK((y.min >= 1 && y.quantiles["0.001"] > 1.003 && y.max > 4.99 && y.max <= 5));
+  CHECK_THAT(y.quantiles[0.5], WithinAbs(2.198448, 1e-4));
+  CHECK((y.min >= 1 && y.quantiles[0.001] > 1.003 && y.max > 4.99 && y.max <= 5));
 }
 
 TEST_CASE("Parameters are checked, legal at their edges, and named where tools disagree", "[host]") {
   for (const char* value : {"loguniform(-1, 10)", "loguniform(10, 1)", "lognormal(100, 1)"})
     CHECK_THAT(refusal([&] { drawn(value); }), mentions("input 'x'"));
   CHECK_THAT(drawn("loguniform(1, 10)").mean, WithinAbs(9 / std::numbers::ln10, 1e-4));
-  CHECK_THAT(drawn("triangular(0, 0, 1)").quantiles["0.5"], WithinAbs(1 - std::sqrt(0.5), 1e-4));
+  CHECK_THAT(drawn("triangular(0, 0, 1)").quantiles[0.5], WithinAbs(1 - std::sqrt(0.5), 1e-4));
   const OutputResult y = drawn("lognormal(mu=4.605120, sigma=0.00999975)");
   CHECK_THAT(y.mean, WithinAbs(100, 1e-4));
   CHECK_THAT(y.sd, WithinAbs(1, 1e-3));
@@ -55,7 +55,7 @@ TEST_CASE("A quantile's error bar does not collapse at some sample counts", "[st
   for (int seed = 0; seed < kSeeds; ++seed) {
     const OutputResult y =
         drawn("uniform(0, 1)", {{"samples", samples}, {"seed", std::to_string(seed)}, {"sampler", "random"}});
-    covered += std::abs(y.quantiles["0.95"] - 0.95) <= 1.644854 * y.quantile_errors["0.95"] ? 1 : 0;
+    covered += std::abs(y.quantiles[0.95] - 0.95) <= 1.644854 * y.quantile_errors[0.95] ? 1 : 0;
   }
   CHECK_THAT(static_cast<double>(covered), WithinAbs(0.9 * kSeeds, 3 * std::sqrt(kSeeds * 0.9 * 0.1)));
 }

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "host/results/json.hpp"
+#include "base/records/json.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/catch.hpp"
 
@@ -84,7 +84,7 @@ TEST_CASE("Single precision is allowed where it is safe, and gets the known answ
 TEST_CASE("A constant keeps every digit in single precision", "[host]") {
   const Result result = run_toml(scenario("3.1e25", "x^2"), in("single", {{"keep", "10"}}));
   CHECK(result.outputs["y"].mean == 3.1e25 * 3.1e25);
-  CHECK(result.outputs["y"].quantiles["0.05"] == 3.1e25 * 3.1e25);
+  CHECK(result.outputs["y"].quantiles[0.05] == 3.1e25 * 3.1e25);
   CHECK(result.kept["y"][9] == 3.1e25 * 3.1e25);
 }
 
@@ -112,7 +112,7 @@ TEST_CASE("On the same Sobol points, single moves no mean or index by a tenth of
   request.scenario = Resolver().scenario(GENERATE("deepseek-v3", "llama-3.1-405b"));
   request.changes.set = {"price=2"};  // an output of one input is too accurate for single
   const Result exact = run_request(request);
-  request.settings["precision"] = {"single"};
+  request.give("precision", "single");
   const Result single = run_request(request);
   CHECK(single.outputs["energy"].mean != exact.outputs["energy"].mean);
   for (const auto& [name, output] : exact.outputs) {

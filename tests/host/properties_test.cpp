@@ -160,6 +160,8 @@ TEST_CASE("Every published run, printed and read again, gives the same samples",
     request.scenario = Resolver().scenario(entry.name);
     const Result original = run_request(request);
     CAPTURE(entry.name, request.changes.with);
-    CHECK((run_toml(write_toml(prepare(request).model.scenario), flags).kept == original.kept));
+    const SampleColumns again = run_toml(write_toml(prepare(request).model.scenario), flags).kept;
+    REQUIRE(again.names() == original.kept.names());
+    for (const std::string& name : again.names()) CHECK(again[name] == original.kept[name]);
   }
 }

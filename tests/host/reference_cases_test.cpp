@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "base/records/json.hpp"
 #include "base/text.hpp"
-#include "host/results/json.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/catch.hpp"
 

@@ -1,7 +1,7 @@
 #include <cmath>
 
+#include "base/records/json.hpp"
 #include "base/text.hpp"
-#include "host/results/json.hpp"
 #include "host/views/text/run_screen.hpp"
 #include "host/views/wording/format.hpp"
 #include "tests/support/backends.hpp"

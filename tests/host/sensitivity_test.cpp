@@ -90,8 +90,8 @@ TEST_CASE("Pairs and Shapley effects work at their limit, and are refused past i
   const Flags flags{{"sensitivity", "pairs,shapley"}, {"samples", "10k"}};
   const Result result = run_toml(many_inputs(kMostInputsForInteractions), flags);
   const double variance = 2 + (kMostInputsForInteractions - 3) / 64.0;
-  check_index(result.outputs["y"].sensitivity->second["x0,x1"], 1 / variance);
-  check_index(result.outputs["y"].sensitivity->second["x0,x2"], 0);
+  check_index(result.outputs["y"].sensitivity->second[NamePair("x0", "x1")], 1 / variance);
+  check_index(result.outputs["y"].sensitivity->second[NamePair("x0", "x2")], 0);
   check_index(result.outputs["y"].sensitivity->shapley["x0"], 0.5 / variance);
   CHECK_THAT(refusal([&] { run_toml(many_inputs(kMostInputsForInteractions + 1), flags); }),
              mentions("limited to 128"));

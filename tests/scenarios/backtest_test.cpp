@@ -37,7 +37,7 @@ std::vector<Trial> hidden_hours() {
     const OutputResult hours = run_bundled(entry.name, {{"estimate"}}).outputs["gpu_hours"];
     trials.push_back({entry.name, entry.developer, given("peak"), given("gpu_hours"),
                       6 * given("active_params") * given("tokens") / (given("peak") * 3600e12),
-                      hours.quantiles["0.5"], hours.interval});
+                      hours.quantiles[0.5], hours.interval});
   }
   return trials;
 }

@@ -28,7 +28,7 @@ Result run_on_something(const std::string& name) {
   return run_bundled("deepseek-v3", changes);
 }
 
-double median(const Result& result, const std::string& output) { return result.outputs[output].quantiles["0.5"]; }
+double median(const Result& result, const std::string& output) { return result.outputs[output].quantiles[0.5]; }
 double width(const Ends& interval) { return interval.high / interval.low; }
 std::string screen(const Result& result) {
   return replaced(replaced(render_result(result), "\n  ", "\n"), "\n", " ");
@@ -233,7 +233,7 @@ TEST_CASE("The usual mistakes with a headline are prevented or named", "[catalog
   SECTION("$50M for BF16") {
     const Result bf16 = run_bundled("deepseek-v3", {{"what-if/bf16"}});
     CHECK(bf16.outputs["bf16_cost"].as_published == 11'152'000);
-    CHECK(bf16.outputs["bf16_cost"].quantiles["0.999"] < 50e6);
+    CHECK(bf16.outputs["bf16_cost"].quantiles[0.999] < 50e6);
   }
   SECTION("false precision") { CHECK_THAT(screen(v3), mentions(" $6.6M ") && mentions("Monte Carlo error")); }
 }

@@ -52,7 +52,7 @@ TEST_CASE("Each row of an empirical column is equally likely, and the stored sce
   const Result result = run_toml("[inputs]\nx = 'empirical(\"" + path + "\", column=\"pue\")'\n[outputs]\ny = 'x'",
                                  {{"samples", "1M"}});
   CHECK_THAT(result.outputs["y"].mean, WithinAbs(2, 5 * std::sqrt(3 / 1e6)));
-  CHECK(result.outputs["y"].quantiles["0.9"] == 5);
+  CHECK(result.outputs["y"].quantiles[0.9] == 5);
   std::filesystem::remove(path);
   CHECK(run_toml(result.scenario, {{"samples", "1M"}}).outputs["y"].mean == result.outputs["y"].mean);
 }

@@ -55,13 +55,14 @@ std::string Scratch::write(const std::string& name, const std::string& bytes) co
 
 Backend& backend_named(const std::string& device) {
   Options options;
-  apply_settings({{"device", {device}}}, options);
+  options.device = DeviceChoice::read({{device}});
   return engine().choose(options, {}, 0).backend;
 }
 
 Request request_for(const std::string& toml, const Flags& flags, Changes changes) {
-  Request request{{"test.toml", toml}, std::move(changes), {{"device", {"cpu"}}}};
-  for (const auto& [key, text] : flags) request.settings[key] = {text, {"--" + key}};
+  Request request{{"test.toml", toml}, std::move(changes)};
+  request.give("device", "cpu");
+  for (const auto& [key, text] : flags) request.settings.give(key, text, {"--" + key});
   request.keep_samples = flags.contains("keep");
   return request;
 }

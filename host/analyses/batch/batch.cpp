@@ -1,152 +1,180 @@
-#include "host/analyses/batch/batch.hpp"
-
-#include <fmt/format.h>
-
-#include <algorithm>
+// One run for each row of a table. A row is read, run and spooled before the next, so none stays in memory.
 #include <set>
 
-#include "base/text.hpp"
+#include "host/analyses/analysis.hpp"
+#include "host/analyses/batch/batch_answer.hpp"
+#include "host/analyses/batch/journal.hpp"
+#include "host/analyses/batch/rows.hpp"
 #include "host/results/checksum.hpp"
+#include "scenarios/layers/guide.hpp"
 #include "scenarios/layers/toml.hpp"
 
 namespace giveortake {
 namespace {
 
-/// Of the options that change a figure; the processor does not.
 Checksum checksum_of(const Scenario& scenario, const Settings& settings) {
   Checksum checksum;
   checksum.add(version()).add(write_toml(scenario));
-  for (const auto& [option, value] : settings) {
-    if (option != "device" && option != "threads" && option != "draw_on") checksum.add(option).add(value.text);
-  }
+  for (const auto& [option, text] : settings.recorded()) checksum.add(option).add(text);
   return checksum;
 }
 
-Changes changes_for(const TableOfRuns::Row& row, Changes changes) {
-  for (const std::string& layer : row.read.with) {
+/// Of everything that a batch's shards must have in common.
+std::uint64_t identity_of(const Scenario& scenario, const Request& request) {
+  Checksum checksum = checksum_of(scenario, request.settings).add(request.table.text);
+  for (std::size_t i = 0; request.table.frame && i < request.table.frame->header.size(); ++i) {
+    checksum.add(request.table.frame->header[i]);
+    for (const Frame::Cell& cell : request.table.frame->columns[i])
+      checksum.add(std::visit([](const auto& value) { return key_text(value); }, cell));
+  }
+  std::vector<std::string> mappings;
+  for (const ColumnMapping& mapping : request.columns) mappings.push_back(mapping.header + "=" + mapping.name);
+  return checksum.add(std::to_string(request.changes.as_of.value_or(0)))
+      .add(listed(mappings))
+      .add(listed(request.carry))
+      .value();
+}
+
+Changes laid_over(Changes changes, const Changes& row) {
+  for (const std::string& layer : row.with) {
     // A layer is laid once, so one that the call named too must leave its place to the row's.
-    std::erase_if(changes.with, [&](const std::string& other) { return other == layer; });
+    std::erase(changes.with, layer);
     changes.with.push_back(layer);
   }
-  changes.set.insert(changes.set.end(), row.read.set.begin(), row.read.set.end());
+  changes.set.insert(changes.set.end(), row.set.begin(), row.set.end());
   if (row.as_of) changes.as_of = row.as_of;
   return changes;
 }
 
-/// Unlike --set, a cell may go unused: where a row gives hours, its FLOPs do not matter.
-Prepared prepare_row(const TableOfRuns::Row& source, const Request& request, BatchRow& row) {
-  Scenario scenario = resolve(request.scenario, changes_for(source, request.changes));
-  const std::map<std::string, Place> assigned = std::exchange(scenario.assigned, {});
-  Prepared prepared = prepare(std::move(scenario), request);
-  std::set<std::string> dates;
-  for (const Input& input : prepared.model.inputs) {
-    if (!input.used && assigned.contains(input.name())) row.ignored.push_back(input.name());
-    if (input.used && input.unit.has_factor("USD")) dates.insert(input.declared.text(Quantity::Key::kDate));
-  }
-  dates.erase("");
-  row.price_date = listed(std::vector(dates.begin(), dates.end()));
-  return prepared;
-}
-
 Result for_a_table(const Result& whole) {
-  Result slim{.samples = whole.samples,
-              .precision = whole.precision,
-              .interval = whole.interval,
-              .warnings = whole.warnings};
-  slim.outputs.reserve(whole.outputs.size());
+  Result slim{{.samples = whole.samples, .precision = whole.precision, .warnings = whole.warnings}};
+  slim.interval = whole.interval;
   for (const auto& [name, output] : whole.outputs) {
-    slim.outputs.emplace_back(
-        name,
-        OutputResult{
-            .unit = output.unit, .mean = output.mean, .interval = output.interval, .histogram = {"", {}, {}}});
-    slim.outputs.back().second.quantiles.emplace_back("0.5", output.quantiles["0.5"]);
+    slim.outputs.emplace_back(name,
+                              OutputResult{.unit = output.unit, .mean = output.mean, .interval = output.interval});
+    slim.outputs.back().second.quantiles.emplace_back(0.5, output.median());
   }
   return slim;
 }
 
-/// A row costs its result, and the copies made in writing it. The sizes are rounded up from the growth of
-/// peak memory with rows, for models of 1 to 40 inputs and 1 to 20 outputs.
-void require_room(const PreparedBatch& prepared, const Model& model) {
-  const std::size_t outputs = model.outputs.size();
-  const std::size_t inputs = model.inputs.size();
-  const std::size_t each = prepared.table_only
-                               ? 3000 + 1200 * outputs
-                               : 20'000 + 4000 * inputs + (30'000 + 2500 * model.sources.size()) * outputs;
-  const auto needed = static_cast<double>(prepared.table.rows.size() * each);
-  if (needed <= usable_memory()) return;
-  throw InputError(
-      fmt::format("{} rows need about {:.3g} GB of memory, and {:.3g} GB can be used", prepared.table.rows.size(),
-                  needed / 1e9, usable_memory() / 1e9),
-      prepared.table_only ? "split the table" : "ask for --csv alone, which needs far less, or split the table",
-      {prepared.batch.table});
-}
-
-template <class Run>
-Batch for_each_row(const PreparedBatch& prepared, Run run_row) {
-  Batch batch = prepared.batch;
-  for (const TableOfRuns::Row& source : prepared.table.rows) {
-    BatchRow& row = batch.rows.emplace_back(source.read);
-    if (source.as_of) row.set.push_back(fmt::format("as_of={}", *source.as_of));
-    if (!row.error.empty()) continue;
-    try {
-      row.result = run_row(prepare_row(source, prepared.request, row), batch.rows.size() - 1);
-    } catch (const InputError& error) {
-      row.error = error.with_hint();
+class BatchRunner {
+ public:
+  explicit BatchRunner(Request request)
+      : request_(std::move(request)),
+        scenario_(check_scenario(resolve(request_.scenario, request_.changes, request_.resolver), nullptr, true)
+                      .scenario) {
+    request_.keep_samples = false;
+    options_for(scenario_, request_);  // so that a mistake in them is not every row's
+    unused_columns_ = for_each_row([&](const RowAsRead&) { ++rows_; });
+    if (request_.resume && request_.journal.empty() && !request_.dry_run) {
+      throw InputError("finished rows are kept beside a file, and none is named",
+                       "give the same -o or --csv as before", {"--resume"});
     }
   }
-  return batch;
+
+  [[nodiscard]] std::vector<std::string> files_read() const {
+    std::vector<std::string> paths = scenario_.files_read;
+    paths.push_back(request_.table.path);
+    return paths;
+  }
+
+  /// A row that cannot run gets an error, and the rest go on.
+  Batch run_all(Engine& engine, const Observer& observer) {
+    if (!request_.journal.empty() && !request_.dry_run) journal_.emplace(request_.journal, request_.resume);
+    Batch batch{scenario_.title, request_.table.origin, unused_columns_, request_.shard,
+                identity_of(scenario_, request_)};
+    batch.is_rehearsal = request_.dry_run;
+    for_each_row([&](RowAsRead read) {
+      BatchRow& row = read.described;
+      try {
+        if (row.error.empty()) row.result = result_of(prepare_row(read.changes, row), engine, observer);
+      } catch (const InputError& error) {
+        row.error = error.with_hint();
+      }
+      batch.rows.push_back(row);
+      if (observer.progress && row.result)
+        observer.progress({"rows", static_cast<double>(batch.rows.size()) / rows_,
+                           rows_ * static_cast<double>(row.result->samples)});
+    });
+    return batch;
+  }
+
+  void discard_journal() {
+    if (journal_) journal_->discard();
+  }
+
+ private:
+  /// A shard takes every `count`-th.
+  std::vector<std::string> for_each_row(const std::function<void(RowAsRead)>& use) const {
+    const ShardNumber shard = request_.shard.value_or(ShardNumber{});
+    std::uint64_t index = 0;
+    return read_runs(request_, scenario_, [&](RowAsRead row) {
+      if (index++ % shard.count == shard.number - 1) use(std::move(row));
+    });
+  }
+
+  /// Unlike --set, a cell may go unused: where a row gives a result, what that is made from does not matter.
+  Prepared prepare_row(const Changes& changes, BatchRow& row) const {
+    Scenario scenario = resolve(request_.scenario, laid_over(request_.changes, changes), request_.resolver);
+    const std::map<std::string, Place> assigned = std::exchange(scenario.assigned, {});
+    Prepared prepared = prepare(std::move(scenario), request_);
+    std::set<std::string> dates;
+    for (const Input& input : prepared.model.inputs) {
+      if (!input.used && assigned.contains(input.name())) row.ignored.push_back(input.name());
+      if (input.used && input.unit.has_factor(batch_guide().dated_unit))
+        dates.insert(input.declared.text(Quantity::Key::kDate));
+    }
+    dates.erase("");
+    row.price_date = listed(std::vector(dates.begin(), dates.end()));
+    return prepared;
+  }
+
+  std::optional<Result> result_of(Prepared row, Engine& engine, const Observer& observer) {
+    if (request_.dry_run) return std::nullopt;
+    if (observer.cancel != nullptr && *observer.cancel) throw Cancelled();
+    const bool is_slim = request_.needs_only_table;
+    // So that a row is never taken up from a journal that kept less of it.
+    const std::uint64_t key =
+        checksum_of(row.model.scenario, request_.settings).add(is_slim ? "slim" : "whole").value();
+    std::optional<Result> result = journal_ ? journal_->find(key) : std::nullopt;
+    if (!result) {
+      row.options.work_factor = rows_;  // a GPU's start-up is paid once
+      result =
+          is_slim ? for_a_table(propagate(row, engine, {observer.cancel})) : run(row, engine, {observer.cancel});
+      result->scenario.clear();  // the key stands for it
+      if (journal_) journal_->add(key, *result);
+    }
+    if (!is_slim) result->scenario = write_toml(row.model.scenario);
+    return result;
+  }
+
+  Request request_;
+  Scenario scenario_;
+  std::vector<std::string> unused_columns_;
+  double rows_ = 0;
+  std::optional<Journal> journal_;
+};
+
+Plan plan_batch(const Request& request) {
+  const auto runner = std::make_shared<BatchRunner>(request);
+  return {runner->files_read(),
+          [runner](Engine& engine, const Observer& observer) {
+            return std::make_shared<BatchAnswer>(runner->run_all(engine, observer));
+          },
+          [runner] { runner->discard_journal(); }};
 }
 
 }  // namespace
 
-PreparedBatch prepare_batch(const Request& request, const Document& table, const TableOptions& options,
-                            std::optional<ShardNumber> share) {
-  const Scenario scenario = check_scenario(resolve(request.scenario, request.changes), nullptr, true).scenario;
-  Options checked;
-  apply_settings(scenario.run, checked);
-  apply_settings(request.settings, checked);
-
-  PreparedBatch prepared{
-      request, read_runs(table, scenario, options), {scenario.title, table.origin}, scenario.files_read};
-  prepared.request.keep_samples = false;
-  prepared.files_read.push_back(table.path);
-  prepared.batch.unused_columns = prepared.table.unused_columns;
-  prepared.batch.share = share;
-  Checksum identity = checksum_of(scenario, request.settings)
-                          .add(table.text)
-                          .add(std::to_string(request.changes.as_of.value_or(0)));
-  prepared.batch.identity = identity.add(listed(options.columns)).add(listed(options.carry)).value();
-  if (share)
-    std::erase_if(prepared.table.rows,
-                  [&, index = 0U](const auto&) mutable { return index++ % share->count != share->number - 1; });
-  return prepared;
-}
-
-Batch rehearse_batch(const PreparedBatch& prepared) {
-  return for_each_row(prepared, [](const Prepared&, std::size_t) { return std::nullopt; });
-}
-
-Batch run_batch(const PreparedBatch& prepared, Engine& engine, const Observer& observer, Journal* journal) {
-  require_room(prepared,
-               check_scenario(resolve(prepared.request.scenario, prepared.request.changes), nullptr, true));
-  const auto rows = static_cast<double>(prepared.table.rows.size());
-  return for_each_row(prepared, [&](Prepared row, std::size_t index) {
-    const std::uint64_t key =
-        checksum_of(row.model.scenario, prepared.request.settings).value() + (prepared.table_only ? 1 : 0);
-    std::optional<Result> result = journal != nullptr ? journal->find(key) : std::nullopt;
-    if (result) {
-      if (!prepared.table_only) result->scenario = write_toml(row.model.scenario);
-      return result;
-    }
-    row.options.work_factor = rows;  // a GPU's start-up is paid once
-    result = prepared.table_only ? for_a_table(propagate(row, engine, {observer.cancel}))
-                                 : run(row, engine, {observer.cancel});
-    if (journal != nullptr) journal->add(key, *result);
-    if (observer.progress)
-      observer.progress(
-          {"rows", static_cast<double>(index + 1) / rows, rows * static_cast<double>(result->samples)});
-    return result;
-  });
+AnalysisDeclaration declare_batch() {
+  using namespace option_groups;
+  return {"batch",
+          "One run for each row of a table",
+          {"scenario", "table"},
+          2,
+          {"column", "carry", "dry_run", "resume", kSampling, kSensitivity, kProcessor, "shard", "interval"},
+          plan_batch,
+          {blank<BatchAnswer>}};
 }
 
 }  // namespace giveortake

@@ -5,12 +5,11 @@
 #include <unistd.h>
 
 #include <cstring>
-#include <fstream>
 #include <sstream>
 
 #include "base/input_error.hpp"
+#include "base/records/json.hpp"
 #include "host/results/checksum.hpp"
-#include "host/results/json.hpp"
 
 namespace giveortake {
 
@@ -23,25 +22,31 @@ Journal::Journal(std::string path, bool resume)
   if (flock(fileno(file_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     throw InputError("another batch is writing '" + path_ + "'", "wait for it, or choose another name");
   }
-  std::ifstream earlier(path_);
-  for (std::string line; resume && std::getline(earlier, line);) {
+  earlier_.open(path_);
+  std::streamoff end = 0;
+  for (std::string line; resume && std::getline(earlier_, line); ++end) {
+    end += std::ssize(line);
     std::istringstream words(line);
     std::uint64_t key = 0;
     std::uint64_t checksum = 0;
     std::string json;
     if (words >> key >> checksum >> std::ws && std::getline(words, json) &&
         Checksum().add(json).value() == checksum)
-      finished_[key] = std::move(json);
+      finished_[key] = end - std::ssize(json);
   }
 }
 
-std::optional<Result> Journal::find(std::uint64_t key) const {
+std::optional<Result> Journal::find(std::uint64_t key) {
   const auto found = finished_.find(key);
-  return found == finished_.end() ? std::nullopt : std::optional(from_json<Result>(found->second));
+  if (found == finished_.end()) return std::nullopt;
+  std::string json;
+  earlier_.clear();
+  std::getline(earlier_.seekg(found->second), json);
+  return from_json<Result>(json);
 }
 
 void Journal::add(std::uint64_t key, const Result& result) {
-  const std::string json = to_compact_json(result);
+  const std::string json = to_json(result, JsonWriter::Style::kWhole);
   // The newline comes first, to end any line that was torn.
   const std::string line = fmt::format("\n{} {} {}", key, Checksum().add(json).value(), json);
   if (std::fwrite(line.data(), 1, line.size(), file_.get()) != line.size() || std::fflush(file_.get()) != 0) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdio>
+#include <fstream>
 #include <map>
 #include <memory>
 
@@ -15,7 +16,7 @@ class Journal {
   /// Throws InputError if the file cannot be written, or another batch is writing it.
   Journal(std::string path, bool resume);
 
-  [[nodiscard]] std::optional<Result> find(std::uint64_t key) const;
+  [[nodiscard]] std::optional<Result> find(std::uint64_t key);
   void add(std::uint64_t key, const Result& result);
   /// Once the batch is safely written.
   void discard();
@@ -23,7 +24,8 @@ class Journal {
  private:
   std::string path_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
-  std::map<std::uint64_t, std::string> finished_;
+  std::ifstream earlier_;
+  std::map<std::uint64_t, std::streamoff> finished_;  // where each one's JSON starts
 };
 
 }  // namespace giveortake

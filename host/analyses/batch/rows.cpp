@@ -15,7 +15,7 @@
 namespace giveortake {
 namespace {
 
-using Cells = CsvReader::Row;
+using Cells = TableReader::Row;
 
 struct Column {
   enum class Role { kName, kYear, kCatalogue, kValue };
@@ -45,7 +45,7 @@ std::vector<Column> possible_columns(const Scenario& scenario) {
   return all;
 }
 
-/// By name or alias within the folder, perhaps with a year: "a100", "NVIDIA H100 SXM5 80GB", "v100@2020".
+/// By name or alias within the folder, perhaps with a year after an @.
 std::string catalogue_entry(const std::string& folder, const std::string& cell) {
   const std::size_t at = std::min(cell.rfind('@'), cell.size());
   const std::string name = plain_typography(cell.substr(0, at));
@@ -77,7 +77,7 @@ int year_in(const std::string& cell) {
 }
 
 /// Counted before any is stored, so that too many cost no memory.
-void require_few_enough_rows(CsvReader reader) {
+void require_few_enough_rows(TableReader reader) {
   constexpr std::size_t kMostRows = 1 << 20;  // as many as a spreadsheet holds
   Cells cells;
   for (std::size_t rows = 0; rows <= kMostRows; ++rows) {
@@ -92,10 +92,10 @@ void require_few_enough_rows(CsvReader reader) {
 
 class Reader {
  public:
-  Reader(const Document& table, const Scenario& scenario, const TableOptions& options)
+  Reader(const Request& request, const Scenario& scenario)
       : possible_(possible_columns(scenario)),
-        mapped_(read_mappings(options.columns)),
-        csv_(table, [&](const Cells& row) { return is_header(row); }) {
+        mapped_(read_mappings(request.columns)),
+        table_(request.table, [&](const Cells& row) { return is_header(row); }) {
     for (const auto& [header, column] : mapped_) add_column(column, require_position(header, "--column"));
     for (std::size_t i = 0; i < header().size(); ++i) {
       const Column* column =
@@ -105,47 +105,49 @@ class Reader {
           std::ranges::none_of(mapped_, [&](const auto& entry) { return entry.second.target == column->target; }))
         add_column(*column, i);
     }
-    for (const std::string& name : options.carry) {
+    for (const std::string& name : request.carry) {
       const std::size_t position = require_position(name, "--carry");
       if (std::ranges::count(carried_, position) == 0) carried_.push_back(position);
     }
     if (std::ranges::all_of(columns_, [](const Column& column) { return column.role == Column::Role::kName; })) {
-      throw InputError("no column is named after an input, a catalogue folder such as gpu, or as_of",
-                       "map a header with --column, as in --column 'Training hardware=gpu'", csv_.place());
+      throw InputError("no column is named after an input, a catalogue folder or as_of",
+                       "map a header with --column, as in --column 'HEADER=NAME'", table_.place());
     }
   }
 
-  TableOfRuns read() {
-    require_few_enough_rows(csv_);
-    TableOfRuns table;
+  std::vector<std::string> read(const std::function<void(RowAsRead)>& use) {
+    require_few_enough_rows(table_);
+    std::vector<std::string> unused;
     for (std::size_t i = 0; i < header().size(); ++i) {
       if (!header()[i].empty() && std::ranges::count(columns_, i, &Column::position) == 0 &&
           std::ranges::count(carried_, i) == 0)
-        table.unused_columns.push_back(header()[i]);
+        unused.push_back(header()[i]);
     }
     std::vector<std::size_t> numeric;
     for (const Column& column : columns_) {
       if (column.role == Column::Role::kValue) numeric.push_back(column.position);
     }
-    const CellReader numbers(csv_, numeric);
-    for (Cells cells;;) {
-      TableOfRuns::Row row;
+    const CellReader numbers(table_, numeric);
+    bool has_rows = false;
+    for (Cells cells;; has_rows = true) {
+      RowAsRead row;
       try {
-        if (!csv_.next(cells)) break;
+        if (!table_.next(cells)) break;
         read_cells(cells, numbers, row);
       } catch (const InputError& error) {
-        row.read.error = error.with_hint();
+        row.described.error = error.with_hint();
       }
-      label(cells, row.read);
-      table.rows.push_back(std::move(row));
+      label(cells, row.described);
+      describe_changes(row.changes, row.described);
+      use(std::move(row));
     }
-    if (table.rows.empty())
-      throw InputError("there are no rows below the header", "add one row for each run", {csv_.place().origin});
-    return table;
+    if (!has_rows)
+      throw InputError("there are no rows below the header", "add one row for each run", {table_.place().origin});
+    return unused;
   }
 
  private:
-  [[nodiscard]] const Cells& header() const { return csv_.header(); }
+  [[nodiscard]] const Cells& header() const { return table_.header(); }
 
   [[nodiscard]] const Column* column_for(const std::string& cell) const {
     auto found = std::ranges::find(possible_, cell, &Column::target);
@@ -163,27 +165,22 @@ class Reader {
   }
 
   [[nodiscard]] std::vector<std::pair<std::string, Column>> read_mappings(
-      const std::vector<std::string>& mappings) const {
+      const std::vector<ColumnMapping>& mappings) const {
     std::vector<std::pair<std::string, Column>> mapped;
-    for (const std::string& mapping : mappings) {
-      const Place place{"--column " + mapping};
-      const std::size_t equals = mapping.rfind('=');
-      if (equals == std::string::npos)
-        throw InputError("there is no '='", "write HEADER=NAME, as in --column 'Training hardware=gpu'", place);
-      const std::string target(trimmed(mapping.substr(equals + 1)));
+    for (const auto& [header, target, place] : mappings) {
       const auto found = std::ranges::find(possible_, target, &Column::target);
       if (found == possible_.end()) {
         std::vector<std::string> names(possible_.size());
         std::ranges::transform(possible_, names.begin(), &Column::target);
         throw InputError("a column cannot stand for " + quoted_text(target), suggestion(target, names), place);
       }
-      mapped.emplace_back(trimmed(mapping.substr(0, equals)), *found);
+      mapped.emplace_back(header, *found);
     }
     return mapped;
   }
 
   [[nodiscard]] std::size_t require_position(const std::string& name, const char* option) const {
-    if (const std::optional<std::size_t> position = position_of(csv_, {name})) return *position;
+    if (const std::optional<std::size_t> position = position_of(table_, {name})) return *position;
     throw InputError("the table has no column " + quoted_text(name), suggestion(name, header()), {option});
   }
 
@@ -191,37 +188,48 @@ class Reader {
     if (const auto twin = std::ranges::find(columns_, column.target, &Column::target); twin != columns_.end()) {
       throw InputError(fmt::format("both {} and {} give '{}'", quoted_text(header()[twin->position]),
                                    quoted_text(header()[position]), column.target),
-                       "rename or remove one", csv_.place());
+                       "rename or remove one", table_.place());
     }
     if (column.role == Column::Role::kValue)
-      blaming(csv_.place(), "column " + quoted_text(header()[position]),
+      blaming(table_.place(), "column " + quoted_text(header()[position]),
               [&] { header_factor(header()[position], column.unit); });
     column.position = position;
     columns_.push_back(std::move(column));
   }
 
-  void read_cells(const Cells& cells, const CellReader& numbers, TableOfRuns::Row& row) const {
+  void read_cells(const Cells& cells, const CellReader& numbers, RowAsRead& row) const {
     refuse_summary(cells[0]);
     for (const Column& column : columns_) {
       const std::string& cell = cells[column.position];
       if (column.role == Column::Role::kName) continue;
       if (is_missing(cell)) {
-        row.read.fell_back.push_back(column.target);
+        row.described.fell_back.push_back(column.target);
         continue;
       }
-      blaming(csv_.place(), "column " + quoted_text(header()[column.position]), [&] {
-        if (column.role == Column::Role::kYear) row.as_of = year_in(cell);
-        if (column.role == Column::Role::kCatalogue) row.read.with.push_back(catalogue_entry(column.target, cell));
-        if (column.role == Column::Role::kValue)
-          row.read.set.push_back(column.target + "=" +
-                                 numbers.as_value(cell, header()[column.position], column.unit));
+      const std::string& heading = header()[column.position];
+      blaming(table_.place(), "column " + quoted_text(heading), [&] {
+        if (column.role == Column::Role::kYear) row.changes.as_of = year_in(cell);
+        if (column.role == Column::Role::kCatalogue)
+          row.changes.with.push_back(catalogue_entry(column.target, cell));
+        if (column.role != Column::Role::kValue) return;
+        const std::string value = table_.holds_number(column.position)
+                                      ? with_header_unit(cell, heading, column.unit)
+                                      : numbers.as_value(cell, heading, column.unit);
+        row.changes.set.emplace_back(column.target, value, table_.place().str());
       });
     }
   }
 
+  static void describe_changes(const Changes& changes, BatchRow& row) {
+    row.with = changes.with;
+    for (const Assignment& assignment : changes.set)
+      row.set.push_back(assignment.name.text + "=" + assignment.value.text);
+    if (changes.as_of) row.set.push_back(fmt::format("as_of={}", *changes.as_of));
+  }
+
   void label(const Cells& cells, BatchRow& row) const {
     const auto cell = [&](std::size_t position) { return position < cells.size() ? cells[position] : ""; };
-    row.line = static_cast<std::uint64_t>(csv_.place().line);
+    row.line = static_cast<std::uint64_t>(table_.place().line);
     const auto name = std::ranges::find(columns_, Column::Role::kName, &Column::role);
     if (name != columns_.end()) row.name = cell(name->position);
     if (row.name.empty()) row.name = fmt::format("line {}", row.line);
@@ -230,15 +238,16 @@ class Reader {
 
   std::vector<Column> possible_;
   std::vector<std::pair<std::string, Column>> mapped_;  // by header
-  CsvReader csv_;
+  TableReader table_;
   std::vector<Column> columns_;
   std::vector<std::size_t> carried_;
 };
 
 }  // namespace
 
-TableOfRuns read_runs(const Document& table, const Scenario& scenario, const TableOptions& options) {
-  return Reader(table, scenario, options).read();
+std::vector<std::string> read_runs(const Request& request, const Scenario& scenario,
+                                   const std::function<void(RowAsRead)>& use) {
+  return Reader(request, scenario).read(use);
 }
 
 }  // namespace giveortake

@@ -1,26 +1,19 @@
 #pragma once
 
+#include "host/analyses/request.hpp"
 #include "host/results/batch.hpp"
-#include "scenarios/layers/layers.hpp"
 
 namespace giveortake {
 
-/// How to read a table of runs.
-struct TableOptions {
-  std::vector<std::string> columns;  // HEADER=NAME
-  std::vector<std::string> carry;
+/// A row of a table of runs.
+struct RowAsRead {
+  BatchRow described;  // with an error if it could not be read
+  Changes changes;
 };
 
-struct TableOfRuns {
-  struct Row {
-    BatchRow read;  // with an error if it could not be
-    std::optional<int> as_of;
-  };
-  std::vector<Row> rows;
-  std::vector<std::string> unused_columns;
-};
-
-/// Throws InputError for a fault of the whole table. A row's own fault stays in that row.
-TableOfRuns read_runs(const Document& table, const Scenario& scenario, const TableOptions& options);
+/// Calls `use` with each row of the request's table, and returns the headers that were not used. Throws InputError
+/// for a fault of the whole table. A row's own fault stays in that row.
+std::vector<std::string> read_runs(const Request& request, const Scenario& scenario,
+                                   const std::function<void(RowAsRead)>& use);
 
 }  // namespace giveortake

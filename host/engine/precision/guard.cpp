@@ -57,16 +57,23 @@ std::optional<InputError> SingleGuard::objection_to(const Result& result) const 
     const auto bounds =
         output.sensitivity ? bounds_.find({number, output.sensitivity->scale == "log"}) : bounds_.end();
     if (bounds == bounds_.end()) return refuse("has indices that only double can settle");
-    for (const auto list : kIndexLists) {
-      for (const auto& [input, index] : *output.sensitivity.*list) {
-        const bool from_products = list == &Sensitivity::first || list == &Sensitivity::second;
-        if (is_settled(index, from_products, bounds->second, static_cast<double>(result.sensitivity_samples)))
-          continue;
-        return refuse(
-            fmt::format("has an index for '{}' that rounding could move by a tenth of its Monte Carlo error "
-                        "(--sensitivity none leaves indices out)",
-                        input));
+    std::optional<std::string> unsettled;
+    const auto look_at = [&](const auto& indices, bool from_products) {
+      for (const auto& [key, index] : indices) {
+        if (!unsettled &&
+            !is_settled(index, from_products, bounds->second, static_cast<double>(result.sensitivity_samples)))
+          unsettled = key_text(key);
       }
+    };
+    look_at(output.sensitivity->first, true);
+    look_at(output.sensitivity->total, false);
+    look_at(output.sensitivity->second, true);
+    look_at(output.sensitivity->shapley, false);
+    if (unsettled) {
+      return refuse(
+          fmt::format("has an index for '{}' that rounding could move by a tenth of its Monte Carlo error "
+                      "(--sensitivity none leaves indices out)",
+                      *unsettled));
     }
   }
   return std::nullopt;

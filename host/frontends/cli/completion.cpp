@@ -9,8 +9,6 @@
 namespace giveortake::cli {
 namespace {
 
-constexpr const char* kTakeScenarios = "run|check|compare|robustness|print|list|batch|serve";
-
 constexpr const char* kBash = R"script(_giveortake() {{
   local word=${{COMP_WORDS[COMP_CWORD]}} words=
   if ((COMP_CWORD == 1)); then
@@ -36,7 +34,9 @@ std::string completion_script(const std::string& shell, const std::vector<Comman
   std::string names;
   std::string cases;
   std::string fish;
-  for (const auto& [name, options] : commands) {
+  std::vector<std::string> take_scenarios;
+  for (const auto& [name, options, takes_scenario] : commands) {
+    if (takes_scenario) take_scenarios.push_back(name);
     names += name + " ";
     cases += fmt::format("      {}) words='--{}' ;;\n", name, fmt::join(options, " --"));
     fish += fmt::format("complete -c giveortake -n '__fish_seen_subcommand_from {}' -l {}\n", name,
@@ -51,7 +51,7 @@ std::string completion_script(const std::string& shell, const std::vector<Comman
   if (shell != "bash" && shell != "zsh")
     throw InputError("there is no completion for that shell", "the choices are bash, zsh and fish");
   return (shell == "zsh" ? "autoload -U +X bashcompinit && bashcompinit\n" : "") +
-         fmt::format(kBash, names, cases, kTakeScenarios, scenarios);
+         fmt::format(kBash, names, cases, fmt::join(take_scenarios, "|"), scenarios);
 }
 
 }  // namespace giveortake::cli

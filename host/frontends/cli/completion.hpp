@@ -8,6 +8,7 @@ namespace giveortake::cli {
 struct CommandWords {
   std::string name;
   std::vector<std::string> options;
+  bool takes_scenario = false;
 };
 
 /// A script that completes commands, options and scenario names in bash, zsh or fish. Throws InputError for

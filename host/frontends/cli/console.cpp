@@ -7,23 +7,14 @@
 #include <cstring>
 
 #include "base/text.hpp"
-#include "host/results/json.hpp"
-#include "host/views/html/report.hpp"
-#include "host/views/text/batch_tables.hpp"
-#include "host/views/text/run_screen.hpp"
-#include "host/views/text/tables.hpp"
+#include "host/storage/draws_file.hpp"
+#include "host/storage/reading.hpp"
+#include "host/storage/writing.hpp"
 
 namespace giveortake::cli {
 namespace {
 
 std::atomic<bool> interrupted;
-
-std::string rendered(const Result& result, const Arguments& arguments) {
-  if (arguments.json) return to_json(result) + "\n";
-  if (arguments.methods) return render_methods(result);
-  if (result.comparison) return render_comparison(result, form_of(arguments));
-  return arguments.markdown ? render_markdown(result) : render_result(result);
-}
 
 Status report(const InputError& error) {
   const std::string place = error.place().str();
@@ -45,7 +36,7 @@ const std::atomic<bool>& catch_interruptions() {
   return interrupted;
 }
 
-void print(const std::string& text) {
+void print(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw std::runtime_error(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
   }
@@ -55,45 +46,28 @@ void print_warnings(const std::vector<std::string>& warnings) {
   for (const std::string& warning : warnings) fmt::print(stderr, "warning: {}\n", printable(warning));
 }
 
-Page::Form form_of(const Arguments& arguments) {
-  return arguments.markdown ? Page::Form::kMarkdown : Page::Form::kTerminal;
-}
-
-Settings settings_from(const Arguments& arguments) {
-  Settings settings;
-  for (const auto& [option, text] : arguments.settings)
-    settings[replaced(option, "-", "_")] = {text, {"--" + option}};
-  return settings;
-}
-
 Request request_from(const Arguments& arguments) {
-  Request request{Resolver().scenario(arguments.subject), arguments.changes, settings_from(arguments)};
-  request.changes.set = {arguments.set.begin(), arguments.set.end()};
-  if (arguments.draws == "") throw InputError("the file name is empty", "give a CSV or HDF5 file", {"--draws"});
-  request.draws = arguments.draws.value_or("");
+  Request request{.read_binary_draws = read_hdf5_draws};
   request.keep_samples = arguments.output.has_value();
+  request.needs_only_table = !arguments.output && !arguments.json;
+  if (arguments.output || arguments.csv)
+    request.journal = *(arguments.output ? arguments.output : arguments.csv) + ".journal";
+  for (const auto& [name, text] : arguments.declared) {
+    const bool is_operand = std::string_view(option_named(name).group) == option_groups::kOperands;
+    request.give(name, text, {is_operand ? "" : "--" + replaced(name, "_", "-")});
+  }
   return request;
 }
 
-Status show(const Stored& answer, const Arguments& arguments) {
-  if (const Result* result = std::get_if<Result>(&answer)) {
-    print(rendered(*result, arguments));
-    print_warnings(result->warnings);
-    return kDone;
+Status show(const Answer& answer, const Arguments& arguments) {
+  if (arguments.json) {
+    answer.write_json(print);
+    print("\n");
+  } else {
+    answer.print(arguments.markdown ? Page::Form::kMarkdown : Page::Form::kTerminal, print);
   }
-  if (const Shard* shard = std::get_if<Shard>(&answer)) {
-    print(arguments.json ? to_json(shard->share) + "\n"
-                         : fmt::format("Shard {} of {} is done. 'giveortake merge' joins them.\n",
-                                       shard->share.number, shard->share.count));
-    print_warnings(shard->start.warnings);
-    return kDone;
-  }
-  const auto& batch = std::get<Batch>(answer);
-  print(arguments.json ? to_json(batch) + "\n"
-                       : (arguments.dry_run ? render_rehearsal(batch) : render_batch(batch)));
-  std::fputs(render_batch_faults(batch).c_str(), stderr);
-  return std::ranges::all_of(batch.rows, [](const BatchRow& row) { return row.error.empty(); }) ? kDone
-                                                                                                : kRowsRefused;
+  answer.print_faults([](std::string_view line) { fmt::print(stderr, "{}", line); });
+  return answer.has_refusals() ? kRowsRefused : kDone;
 }
 
 Delivery::Delivery(const Arguments& arguments, std::span<const std::string> inputs) : arguments_(arguments) {
@@ -102,17 +76,18 @@ Delivery::Delivery(const Arguments& arguments, std::span<const std::string> inpu
   if (arguments.csv) csv_.emplace(*arguments.csv, inputs);
   if (hdf5_ && report_) hdf5_->require_apart_from(*report_);
   if (hdf5_ && csv_) hdf5_->require_apart_from(*csv_);
+  if (report_ && csv_) report_->require_apart_from(*csv_);
+  // The system's own may be small, or be memory.
+  if (hdf5_ || csv_) ScratchFile::use_folder((hdf5_ ? hdf5_ : csv_)->folder());
 }
 
-void Delivery::write_files(const Stored& answer) const {
-  if (hdf5_) hdf5_->write(std::visit([](const auto& record) { return to_hdf5(record); }, answer));
-  if (csv_) csv_->write(batch_as_csv(std::get<Batch>(answer)));
-  if (!report_) return;
-  Engine engine;
-  report_->write(report_page(std::get<Result>(answer), engine));
+void Delivery::write_files(const Answer& answer) const {
+  if (hdf5_) save(answer, *hdf5_);
+  if (csv_) csv_->write([&](const Sink& sink) { answer.write_csv(sink); });
+  if (Engine engine; report_) report_->write(answer.report(engine, {}));
 }
 
-Status Delivery::deliver(const Stored& answer) const {
+Status Delivery::deliver(const Answer& answer) const {
   try {
     write_files(answer);
   } catch (const std::exception&) {
@@ -133,7 +108,7 @@ Status execute(Status (*command)(const Arguments&), const Arguments& arguments) 
   } catch (const InputError& error) {
     return report(error);
   } catch (const Cancelled&) {
-    std::fputs(arguments.table.empty() || !(arguments.output || arguments.csv)
+    std::fputs(arguments.declared.find("table") == nullptr || !(arguments.output || arguments.csv)
                    ? "Interrupted; nothing was written.\n"
                    : "Interrupted. The finished rows are kept; add --resume to go on.\n",
                stderr);

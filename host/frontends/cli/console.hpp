@@ -2,18 +2,16 @@
 #pragma once
 
 #include "base/output_file.hpp"
-#include "host/analyses/run.hpp"
+#include "host/analyses/analysis.hpp"
 #include "host/frontends/cli/commands.hpp"
 #include "host/frontends/cli/progress.hpp"
-#include "host/storage/result_file.hpp"
-#include "host/views/text/page.hpp"
 
 namespace giveortake::cli {
 
-void print(const std::string& text);
+void print(std::string_view text);
 void print_warnings(const std::vector<std::string>& warnings);
-Page::Form form_of(const Arguments& arguments);
-Settings settings_from(const Arguments& arguments);
+
+/// Throws InputError.
 Request request_from(const Arguments& arguments);
 
 /// From now on, the first Ctrl-C or SIGTERM sets the flag that is returned; a second has its usual effect.
@@ -37,10 +35,10 @@ class Delivery {
   Delivery(const Arguments& arguments, std::span<const std::string> inputs);
 
   /// If either a file or the screen fails, the answer still reaches the other.
-  Status deliver(const Stored& answer) const;
+  Status deliver(const Answer& answer) const;
 
  private:
-  void write_files(const Stored& answer) const;
+  void write_files(const Answer& answer) const;
 
   const Arguments& arguments_;
   std::optional<OutputFile> hdf5_;
@@ -48,6 +46,6 @@ class Delivery {
   std::optional<OutputFile> csv_;
 };
 
-Status show(const Stored& answer, const Arguments& arguments);
+Status show(const Answer& answer, const Arguments& arguments);
 
 }  // namespace giveortake::cli

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "host/analyses/run.hpp"
+#include "host/engine/runner.hpp"
 
 namespace giveortake {
 

@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "base/records/json.hpp"
 #include "base/text.hpp"
 #include "host/frontends/cli/console.hpp"
-#include "host/results/json.hpp"
-#include "host/views/html/report.hpp"
+#include "host/storage/reading.hpp"
+#include "host/views/html/charts.hpp"
+#include "host/views/text/layout.hpp"
 #include "host/views/text/listing.hpp"
-#include "host/views/wording/format.hpp"
+#include "host/views/text/run_screen.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
 #include "kernels/cuda/cuda_backend.hpp"
 #include "scenarios/layers/toml.hpp"
@@ -15,7 +17,26 @@
 namespace giveortake::cli {
 namespace {
 
-void write(const OutputFile& file, std::span<const char> bytes) {
+struct Device {
+  std::string name;
+  std::string description;
+  bool usable = false;
+  std::string reason;  // why not
+
+  static void declare(auto& add) {
+    add(&Device::name, "name");
+    add(&Device::description, "description");
+    add(&Device::usable, "usable");
+    add(&Device::reason, "reason");
+  }
+};
+
+template <class Record>
+std::string json_of_list(const char* key, const std::vector<Record>& records) {
+  return to_json(Named<std::vector<Record>>{{{key, records}}}) + "\n";
+}
+
+void write(const OutputFile& file, std::string_view bytes) {
   file.write(bytes);
   fmt::print(stderr, "Wrote {}\n", printable(file.name()));
 }
@@ -24,19 +45,18 @@ void write(const OutputFile& file, std::span<const char> bytes) {
 
 Status list_command(const Arguments& arguments) {
   const std::vector<CatalogueEntry> entries = search_catalogue(arguments.subject);
-  print(arguments.json ? to_json(entries) + "\n" : render_listing(entries, arguments.subject));
+  print(arguments.json ? json_of_list("scenarios", entries) : render_listing(entries, arguments.subject));
   return kDone;
 }
 
 Status print_command(const Arguments& arguments) {
+  const Request request = request_from(arguments);
   if (Engine engine; arguments.tape) {
-    print(tape_of(prepare(request_from(arguments)).model, engine));
+    print(tape_of(prepare(request).model, engine));
     return kDone;
   }
-  const Model model = check_scenario(
-      resolve(Resolver().scenario(arguments.subject), request_from(arguments).changes), nullptr, true);
-  Options options;
-  apply_settings(model.scenario.run, options);
+  const Model model = check_scenario(resolve(request.scenario, request.changes), nullptr, true);
+  options_for(model.scenario, request);  // so that a mistake under [run] is not printed as if it were none
   const std::string toml = write_toml(model.scenario);
   print(toml);
   if (toml.size() > limits::kScenarioBytes)
@@ -47,22 +67,31 @@ Status print_command(const Arguments& arguments) {
 }
 
 Status show_command(const Arguments& arguments) {
-  const Stored stored = read_stored(arguments.subject);
-  if (const Shard* shard = std::get_if<Shard>(&stored)) throw only_a_shard(arguments.subject, shard->share);
-  show(stored, arguments);
+  const AnswerPtr answer = read_whole(arguments.subject).answer;
+  if (const Result* result = answer->as<Result>(); result != nullptr && arguments.methods) {
+    print(render_methods(*result));
+    print_warnings(result->warnings);
+    return kDone;
+  }
+  show(*answer, arguments);
+  if (arguments.methods) print_warnings({"only a run or a comparison has a paragraph of methods"});
   return kDone;
 }
 
 Status report_command(const Arguments& arguments) {
-  const Result result = read_result(arguments.subject);
+  const AnswerPtr answer = read_whole(arguments.subject).answer;
   const OutputFile file(*arguments.output, std::array{arguments.subject});
-  write(file,
-        watched([&](Engine& engine, const Observer& observer) { return report_page(result, engine, observer); }));
+  write(file, watched([&](Engine& engine, const Observer& observer) { return answer->report(engine, observer); }));
   return kDone;
 }
 
 Status plot_command(const Arguments& arguments) {
-  const Result result = read_result(arguments.subject);
+  const AnswerPtr answer = read_whole(arguments.subject).answer;
+  if (answer->as<Result>() == nullptr) {
+    throw InputError(fmt::format("this is the answer of '{}', which has no charts", answer->kind()),
+                     "'giveortake show' prints it; 'run' and 'compare' give charts", {arguments.subject});
+  }
+  const Result& result = *answer->as<Result>();
   const OutputFile file(*arguments.output, std::array{arguments.subject});
   const std::string name = arguments.chart_of.value_or(result.leading_output());
   const Chart chart = require_chart(result, name, arguments.chart);
@@ -96,7 +125,7 @@ Status devices_command(const Arguments& arguments) {
                                                                     : (device.description.empty() ? "" : "; ") +
                                                                           ("cannot be used: " + device.reason))});
   }
-  print(arguments.json ? to_json(devices) + "\n" : table.str());
+  print(arguments.json ? json_of_list("devices", devices) : table.str());
   return kDone;
 }
 

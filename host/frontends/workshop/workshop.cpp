@@ -6,12 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
-#include "host/analyses/check.hpp"
 #include "host/frontends/workshop/controls.hpp"
-#include "host/storage/result_file.hpp"
 #include "host/views/html/report.hpp"
-#include "host/views/text/findings.hpp"
-#include "host/views/text/run_screen.hpp"
 #include "host/views/wording/format.hpp"
 #include "host/views/wording/sentence.hpp"
 #include "scenarios/layers/catalogue.hpp"
@@ -24,6 +20,7 @@ using Json = nlohmann::json;
 using Reply = Workshop::Reply;
 
 constexpr const char* kOwnRun = "own";
+constexpr std::string_view kSet = "set.";  // before an input's name, in a query
 constexpr std::size_t kLongestValue = 200;
 const Resolver kCatalogueOnly(Resolver::Reach::kCatalogue);
 
@@ -38,9 +35,9 @@ std::string given(const Workshop::Query& query, const std::string& key) {
 
 /// A value that is refused is an ordinary answer to the page, which shows it beside the control at fault.
 Reply refusal(const InputError& error, int status) {
-  const std::string& origin = error.place().origin;
-  const std::string input = origin.starts_with("--set ") ? origin.substr(6, origin.find('=') - 6) : "";
-  const std::string cause = replaced(error.with_hint(), "input '" + input + "': ", "");
+  const std::string& key = error.place().origin;
+  const std::string input = key.starts_with(kSet) ? key.substr(kSet.size()) : "";
+  const std::string cause = input.empty() ? error.with_hint() : InputError(error.cause(), error.hint()).with_hint();
   return as_json({{"error", printable(cause)}, {"input", input}}, status);
 }
 
@@ -66,20 +63,18 @@ Json controls(const Model& model, const Result& result) {
   return all;
 }
 
-/// The first three figures that are nobody's counterpart: for a training run, cost, energy and emissions.
+/// The first three figures that are nobody's counterpart.
 Json glance(const Result& result) {
   Json lines = Json::array();
   for (const auto& [name, output] : result.outputs) {
     if (lines.size() == 3 || !output.counterpart.empty()) continue;
     lines.push_back(printable((output.label.empty() ? name : output.label) + ": " +
-                              with_interval(output.unit, output.quantiles["0.5"], output.interval)));
+                              with_interval(output.unit, output.median(), output.interval)));
   }
   return lines;
 }
 
-Prepared prepare_within_limits(const Request& request) {
-  Prepared prepared = prepare(request, kCatalogueOnly);
-  Options& options = prepared.options;
+void keep_within_limits(Options& options) {
   if (options.samples.value_or(0) > Workshop::kMostSamples) {
     throw InputError("the workshop runs at most " + grouped(Workshop::kMostSamples) + " samples",
                      "use 'giveortake run' for more");
@@ -88,53 +83,79 @@ Prepared prepare_within_limits(const Request& request) {
   options.keep = std::min(options.keep, Options().keep);
   options.sensitivity_samples =
       std::min(options.sensitivity_samples.value_or(UINT64_MAX), Options::kDefaultBaseSamples);
-  return prepared;
+}
+
+/// The processor is the server's to choose, and the scenario comes as `run`.
+bool is_for_the_page(const OptionHelp& option) {
+  return std::string_view(option.group) != option_groups::kProcessor && std::string_view(option.name) != "scenario";
+}
+
+Json declared_analyses() {
+  Json all = Json::array();
+  for (const AnalysisDeclaration& analysis : analyses()) {
+    Json options = Json::object();
+    for (const OptionHelp& option : analysis.offered()) {
+      if (is_for_the_page(option)) options[option.name] = option.meaning;
+    }
+    all.push_back({{"name", analysis.name}, {"meaning", analysis.meaning}, {"options", options}});
+  }
+  return all;
 }
 
 }  // namespace
 
-Workshop::Workshop(std::optional<Document> own, Settings settings)
-    : own_(std::move(own)), settings_(std::move(settings)) {
-  const Query first{{"run", own_ ? kOwnRun : "deepseek-v3"}};
-  view(request_for(first), true, {});  // so that a mistake shows now, and the first drag finds its tables ready
+Workshop::Workshop(std::optional<Document> own, Settings settings, std::string (*as_hdf5)(const Answer&))
+    : own_(std::move(own)), settings_(std::move(settings)), as_hdf5_(as_hdf5) {
+  if (own_) guide_.first = kOwnRun;
+  // So that a mistake shows now, and the first drag finds its tables ready.
+  view(request_for(analysis_named("run"), {{"run", guide_.first}}), true, {});
 }
 
-Request Workshop::request_for(const Query& query) const {
+Request Workshop::request_for(const AnalysisDeclaration& analysis, const Query& query) const {
   const std::string run = given(query, "run");
-  Request request{own_ && run == kOwnRun ? *own_ : kCatalogueOnly.scenario(run), {}, settings_};
+  Request request{.scenario = own_ && run == kOwnRun ? *own_ : kCatalogueOnly.scenario(run),
+                  .settings = settings_,
+                  .resolver = kCatalogueOnly,
+                  .limit = keep_within_limits};
+  for (const std::string& operand : std::span(analysis.operands).first(analysis.required_operands)) {
+    if (is_for_the_page(option_named(operand)) && given(query, operand).empty())
+      throw InputError(fmt::format("{} needs '{}'", analysis.name, operand), "add it to the address");
+  }
   for (const auto& [key, value] : query) {
-    const bool is_set = key.starts_with("set.");
-    if (value.size() > kLongestValue) {
+    if (value.size() > kLongestValue)
       throw InputError(fmt::format("a value here has at most {} characters", kLongestValue), "use a scenario file",
-                       {is_set ? "--set " + key.substr(4) + "=" : key});
+                       {key});
+    if (key.starts_with(kSet)) request.give("set", Given{{key.substr(kSet.size()), value}, {key}});
+    if (value.empty()) continue;
+    if (std::ranges::count(guide_.menus, key, &Menu::folder) > 0) request.give("with", value);
+    for (const OptionHelp& option : analysis.offered()) {
+      if (option.name == key && is_for_the_page(option)) request.give(key, value, {key});
     }
-    if (is_set) request.changes.set.push_back(key.substr(4) + "=" + value);
-    if ((key == "gpu" || key == "grid") && !value.empty()) request.changes.with.push_back(value);
-    if (key == "samples" || key == "seed") request.settings[key] = {value, {key}};
   }
   return request;
 }
 
 Reply Workshop::menus() const {
-  Json menus{{"first", own_ ? kOwnRun : "deepseek-v3"}};
+  Json menus{{"first", guide_.first},
+             {"guide", Json::parse(guide_as_json("workshop"))},
+             {"analyses", declared_analyses()}};
   const auto add = [&](const std::string& menu, const std::string& name, const std::string& title) {
     menus[menu].push_back({{"name", name}, {"title", printable(title)}});
   };
   if (own_) add("run", kOwnRun, own_->origin);
-  add("run", "training", "A new run, from its hours");
-  add("run", "estimate", "A new run, from parameters and tokens");
+  for (const NewRun& run : guide_.new_runs) add("run", run.name, run.title);
   for (const CatalogueEntry& entry : search_catalogue()) {
     const std::string folder = entry.name.substr(0, entry.name.find('/'));
     if (!entry.developer.empty()) add("run", entry.name, entry.title);
-    if (folder == "gpu" || folder == "grid") add(folder, entry.name, entry.title);
+    if (std::ranges::count(guide_.menus, folder, &Menu::folder) > 0) add(folder, entry.name, entry.title);
   }
   return as_json(menus);
 }
 
 Reply Workshop::view(Request request, bool draft, const Observer& observer) {
-  if (draft) request.settings["samples"] = {"65536"};
-  if (draft) request.settings["sensitivity_samples"] = {"4096"};
-  const Prepared prepared = prepare_within_limits(request);
+  if (draft) request.give("samples", "65536");
+  if (draft) request.give("sensitivity_samples", "4096");
+  const Prepared prepared = prepare(request);
   const Result result = run(prepared, engine_, observer);
   return as_json({{"html", figures_html(result, draft)},
                   {"samples", result.samples},
@@ -143,49 +164,73 @@ Reply Workshop::view(Request request, bool draft, const Observer& observer) {
 }
 
 Reply Workshop::all_runs(const Request& request, const Observer& observer) {
+  const AllRuns& wanted = guide_.all_runs;
   const Scenario current = resolve(request.scenario, request.changes, kCatalogueOnly);
-  const Quantity* input = current.find("price");
-  if (input == nullptr || input->is_output || !input->data.empty() || input->text(Quantity::Key::kUnit) != "USD/h")
+  const Quantity* input = current.find(wanted.input);
+  if (input == nullptr || input->is_output || !input->data.empty() ||
+      input->text(Quantity::Key::kUnit) != wanted.unit)
     return as_json(Json::object());
-  const std::string price = input->text(Quantity::Key::kValue);
-  if (last_runs_.first == price) return last_runs_.second;
+  const std::string value = input->text(Quantity::Key::kValue);
+  if (last_runs_.first == value) return last_runs_.second;
 
-  Named<OutputResult> costs;
+  Named<OutputResult> outputs;
   for (const CatalogueEntry& entry : search_catalogue()) {
     if (entry.developer.empty()) continue;
-    const Document run = kCatalogueOnly.scenario(entry.name);
-    if (std::ranges::count(prepare({run}, kCatalogueOnly).model.outputs, "cost", &Output::name) == 0) continue;
-    Prepared prepared = prepare({run, {.set = {"price=" + price}}, {{"samples", {"100k"}}}}, kCatalogueOnly);
-    std::erase_if(prepared.model.outputs, [](const Output& output) { return output.name() != "cost"; });
-    costs.emplace_back(entry.title, propagate(std::move(prepared), engine_, observer).outputs["cost"]);
+    Request one{.scenario = kCatalogueOnly.scenario(entry.name), .resolver = kCatalogueOnly};
+    if (std::ranges::count(prepare(one).model.outputs, wanted.output, &Output::name) == 0) continue;
+    one.give("set", Given{{wanted.input, value}, {std::string(kSet) + wanted.input}});
+    one.give("samples", "100k");
+    Prepared prepared = prepare(one);
+    std::erase_if(prepared.model.outputs, [&](const Output& output) { return output.name() != wanted.output; });
+    outputs.emplace_back(entry.title, propagate(std::move(prepared), engine_, observer).outputs[wanted.output]);
   }
-  std::ranges::stable_sort(costs, std::greater{}, [](const auto& entry) { return entry.second.quantiles["0.5"]; });
-  const std::string html = fmt::format(
-      R"(<p class="aside">Each final run as rent, at {} dollars an hour. Older chips do far less in an hour, and cost less.</p>{})",
-      html_text(price),
-      chart_html(draw_side_by_side(costs, Canvas::Form::kFluid), draw_side_by_side(costs, Canvas::Form::kFixed),
-                 "runs"));
-  last_runs_ = {price, as_json({{"html", html}})};
+  std::ranges::stable_sort(outputs, std::greater{}, [](const auto& entry) { return entry.second.median(); });
+  const std::string html =
+      fmt::format(R"(<p class="aside">{}</p>{})", html_text(replaced(wanted.note, "{}", value)),
+                  chart_html(draw_side_by_side(wanted.title, outputs, Canvas::Form::kFluid),
+                             draw_side_by_side(wanted.title, outputs, Canvas::Form::kFixed), "runs"));
+  last_runs_ = {value, as_json({{"html", html}})};
   return last_runs_.second;
 }
 
+/// No draft interrupts one, since a browser would not ask for it again.
+Reply Workshop::download(const std::string& file, const Query& query) {
+  const AnalysisDeclaration& analysis =
+      analysis_named(query.contains("analysis") ? given(query, "analysis") : "run");
+  Request request = request_for(analysis, query);
+  if (file == "scenario.toml")
+    return {200, "text/plain; charset=utf-8", write_toml(prepare(request).model.scenario)};
+  request.keep_samples = file == "result.h5";
+  const AnswerPtr found = analysis.plan(request).run(engine_, {});
+  if (file == "report.html") return {200, "text/html; charset=utf-8", found->report(engine_, {})};
+  if (file == "result.json") return {200, "application/json", found->json()};
+  if (file == "result.csv")
+    return {200, "text/csv; charset=utf-8", collected([&](const Sink& sink) { found->write_csv(sink); })};
+  return {200, "application/x-hdf5", as_hdf5_(*found)};
+}
+
+bool Workshop::is_work(const std::string& path) const {
+  constexpr std::array kRoutes{"/api/view",
+                               "/api/runs",
+                               "/download/scenario.toml",
+                               "/download/report.html",
+                               "/download/result.json",
+                               "/download/result.csv"};
+  return std::ranges::count(kRoutes, path) > 0 || (path == "/download/result.h5" && as_hdf5_ != nullptr) ||
+         std::ranges::any_of(analyses(), [&](const AnalysisDeclaration& analysis) {
+           return path == std::string("/api/") + analysis.name;
+         });
+}
+
 Reply Workshop::work(const std::string& path, const Query& query, const Observer& observer) {
-  Request request = request_for(query);
-  if (path == "/api/view") return view(request, query.contains("draft"), observer);
-  if (path == "/api/runs") return all_runs(request, observer);
-  request.keep_samples = path == "/download/result.h5";
-  const Prepared prepared = prepare_within_limits(request);
-  if (path == "/api/check") {
-    if (given(query, "claim").empty()) return as_json(Json::object());
-    return as_json(
-        {{"html", render_check(check(prepared, given(query, "claim"), engine_, observer), Page::Form::kHtml)}});
-  }
-  if (path == "/download/scenario.toml")
-    return {200, "text/plain; charset=utf-8", write_toml(prepared.model.scenario)};
-  const Result result = run(prepared, engine_);
-  if (path == "/download/report.html") return {200, "text/html; charset=utf-8", report_page(result, engine_)};
-  const std::vector<char> bytes = to_hdf5(result);
-  return {200, "application/x-hdf5", {bytes.begin(), bytes.end()}};
+  const std::string name = path.substr(path.rfind('/') + 1);
+  if (path.starts_with("/download/")) return download(name, query);
+  if (name == "view") return view(request_for(analysis_named("run"), query), query.contains("draft"), observer);
+  if (name == "runs") return all_runs(request_for(analysis_named("run"), query), observer);
+  const AnalysisDeclaration& analysis = analysis_named(name);
+  const Plan plan = analysis.plan(request_for(analysis, query));
+  if (name == "check" && given(query, "claim").empty()) return as_json(Json::object());  // the page's box is empty
+  return as_json({{"html", plan.run(engine_, observer)->text(Page::Form::kHtml)}});
 }
 
 Reply Workshop::answer(const std::string& path, const Query& query) {
@@ -195,10 +240,7 @@ Reply Workshop::answer(const std::string& path, const Query& query) {
     return {200, "text/" + (suffix == "js" ? "javascript" : suffix) + "; charset=utf-8", std::string(asset)};
   }
   if (path == "/api/menus") return menus();
-  constexpr std::array kRoutes{"/api/view",           "/api/check",
-                               "/api/runs",           "/download/scenario.toml",
-                               "/download/result.h5", "/download/report.html"};
-  if (std::ranges::count(kRoutes, path) == 0) return as_json({{"error", "There is no such page."}}, 404);
+  if (!is_work(path)) return as_json({{"error", "There is no such page."}}, 404);
 
   if (++waiting_ > kMostWaiting) {
     --waiting_;

@@ -3,11 +3,12 @@
 #include <map>
 #include <mutex>
 
-#include "host/analyses/run.hpp"
+#include "host/analyses/analysis.hpp"
+#include "host/frontends/workshop/guide.hpp"
 
 namespace giveortake {
 
-/// Answers the workshop's requests, from the catalogue and one scenario held in memory. It never touches the disk.
+/// Answers the workshop's requests, from the catalogue and one scenario held in memory. It reads no file.
 class Workshop {
  public:
   static constexpr std::uint64_t kMostSamples = 20'000'000;
@@ -20,26 +21,31 @@ class Workshop {
     std::string body;
   };
 
-  /// `own` is the user's scenario, standing alone. `settings` apply to every run.
-  Workshop(std::optional<Document> own, Settings settings);
+  /// `own` is the user's scenario, standing alone. `settings` apply to every run. With no `as_hdf5`, that download
+  /// is not offered.
+  Workshop(std::optional<Document> own, Settings settings, std::string (*as_hdf5)(const Answer&) = nullptr);
 
   /// Any thread may call it. Work is done one request at a time, and a draft interrupts a refinement.
   Reply answer(const std::string& path, const Query& query);
 
  private:
-  [[nodiscard]] Request request_for(const Query& query) const;
+  [[nodiscard]] Request request_for(const AnalysisDeclaration& analysis, const Query& query) const;
   [[nodiscard]] Reply menus() const;
+  [[nodiscard]] bool is_work(const std::string& path) const;
   Reply work(const std::string& path, const Query& query, const Observer& observer);
+  Reply download(const std::string& file, const Query& query);
   Reply view(Request request, bool draft, const Observer& observer);
   Reply all_runs(const Request& request, const Observer& observer);
 
   std::optional<Document> own_;
   Settings settings_;
+  std::string (*as_hdf5_)(const Answer&);
+  WorkshopGuide guide_ = read_guide<WorkshopGuide>("workshop");
   std::atomic<int> waiting_ = 0;
   std::atomic<bool> draft_is_waiting_ = false;
   std::mutex turn_;  // guards what follows
   Engine engine_;
-  std::pair<std::string, Reply> last_runs_;  // by price
+  std::pair<std::string, Reply> last_runs_;  // by the value of their input
 };
 
 }  // namespace giveortake

@@ -29,7 +29,7 @@ struct Drawing {
   const Result& result;
   const OutputResult& output;
   Canvas canvas;
-  Amounts amounts{output.unit, output.quantiles["0.5"]};
+  Amounts amounts{output.unit, output.median()};
   std::string title;
   std::string csv;
   double height = 0;  // stays 0 if there is nothing to draw
@@ -93,7 +93,7 @@ void distribution(Drawing& d) {
   d.canvas.line({0, kBase}, {1, kBase}, Ink::kMuted);
   mark_headline(d, axis);
   d.canvas.line({low, kBase + 29}, {high, kBase + 29}, Ink::kMain, 3);
-  d.canvas.dot({axis(d.output.quantiles["0.5"]), kBase + 29}, Ink::kText);
+  d.canvas.dot({axis(d.output.median()), kBase + 29}, Ink::kText);
   d.canvas.label(
       {(low + high) / 2, kBase + 48},
       fmt::format("{:g}%: {}", 100 * d.result.interval,
@@ -209,7 +209,7 @@ std::vector<std::pair<double, double>> exceedance(const OutputResult& output) {
 
 Chart draw_chart(const Result& result, const std::string& name, const std::string& kind, Canvas::Form form) {
   const OutputResult& output = result.outputs[name];
-  if (output.constant || std::isnan(output.quantiles["0.5"])) return {};
+  if (output.constant || std::isnan(output.median()) || !output.histogram.is_whole()) return {};
   Drawing drawing{result, output, Canvas(form)};
   constexpr std::array kDraw{distribution, chance_of_exceeding, drivers, tornado};
   kDraw.at(std::ranges::find(chart_kinds(), kind) - chart_kinds().begin())(drawing);
@@ -237,7 +237,7 @@ Chart require_chart(const Result& result, const std::string& output, const std::
                    "choose another output or chart");
 }
 
-Chart draw_side_by_side(const Named<OutputResult>& outputs, Canvas::Form form) {
+Chart draw_side_by_side(const std::string& subject, const Named<OutputResult>& outputs, Canvas::Form form) {
   if (outputs.empty()) return {};
   Ends reach;
   for (const auto& [title, output] : outputs)
@@ -249,7 +249,7 @@ Chart draw_side_by_side(const Named<OutputResult>& outputs, Canvas::Form form) {
   canvas.axis(axis, unit, 0, 0);
   double y = 24;
   for (const auto& [title, output] : outputs) {
-    const double median = output.quantiles["0.5"];
+    const double median = output.median();
     chart.csv += csv_line({title, output.interval.low, median, output.interval.high, unit});
     canvas.text({0, y + 12}, shortened(title, kLongestLabel), Ink::kText);
     canvas.text({1, y + 12}, Amounts(unit, median)(median, 2), Ink::kMuted, Anchor::kEnd);
@@ -258,7 +258,7 @@ Chart draw_side_by_side(const Named<OutputResult>& outputs, Canvas::Form form) {
     canvas.dot({axis(median), y + 21}, Ink::kText);
     y += 30;
   }
-  chart.svg = canvas.svg(y, "Final runs, as rent", chart.title);
+  chart.svg = canvas.svg(y, subject, chart.title);
   return chart;
 }
 

@@ -22,6 +22,6 @@ Chart require_chart(const Result& result, const std::string& output, const std::
 std::vector<std::pair<double, double>> exceedance(const OutputResult& output);
 
 /// Medians, intervals and headlines in one unit, on a log axis, by title.
-Chart draw_side_by_side(const Named<OutputResult>& outputs, Canvas::Form form);
+Chart draw_side_by_side(const std::string& subject, const Named<OutputResult>& outputs, Canvas::Form form);
 
 }  // namespace giveortake

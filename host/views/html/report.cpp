@@ -6,10 +6,9 @@
 #include <cmath>
 
 #include "base/text.hpp"
-#include "host/analyses/questions.hpp"
-#include "host/views/text/findings.hpp"
+#include "host/views/text/check_page.hpp"
+#include "host/views/text/comparison_page.hpp"
 #include "host/views/text/run_screen.hpp"
-#include "host/views/text/tables.hpp"
 #include "host/views/wording/format.hpp"
 #include "host/views/wording/sentence.hpp"
 #include "scenarios/layers/catalogue.hpp"
@@ -47,8 +46,9 @@ std::string with_links(std::string_view text) {
 
 /// Every reading is worked out here; the page only picks one.
 std::string exceedance_slider(const Result& result, const OutputResult& output) {
-  const Amounts amounts(output.unit, output.quantiles["0.5"]);
+  const Amounts amounts(output.unit, output.median());
   const int digits = Amounts::digits_for(output.interval.low, output.interval.high) + 1;
+  if (!output.histogram.is_whole()) return "";
   std::string readings;
   for (const auto& [value, share] : exceedance(output)) {
     readings += fmt::format("{}{} or more: {}", readings.empty() ? "" : "|", amounts(value, digits),
@@ -59,9 +59,26 @@ std::string exceedance_slider(const Result& result, const OutputResult& output) 
       Histogram::kBins - 2, html_text(readings));
 }
 
+/// Whichever single numbers an output declares.
+std::string statistics_html(const OutputResult& output, const Amounts& amounts) {
+  std::vector<Page::Row> rows{{"statistic", "value"}};
+  for (const Field& field : schema_of<OutputResult>().fields) {
+    if (field.schema->kind != Schema::Kind::kReal) continue;
+    field.visit(ref_to(output).data, [&](Ref member) {
+      const double value = member.as<double>();
+      if (!std::isnan(value))
+        rows.push_back(
+            {field.meaning, field.measure == Measure::kAmount ? amounts.exact(value) : rounded(value, 4)});
+    });
+  }
+  Page page(Page::Form::kHtml);
+  page.add_table(rows);
+  return page.str();
+}
+
 std::string output_html(const Result& result, const std::string& name, bool unfolded, bool draft) {
   const OutputResult& output = result.outputs[name];
-  const double median = output.quantiles["0.5"];
+  const double median = output.median();
   const Amounts amounts(output.unit, median);
   const int digits = Amounts::digits_for(output.interval.low, output.interval.high);
   const bool varies = !output.constant && !std::isnan(median);
@@ -81,9 +98,9 @@ std::string output_html(const Result& result, const std::string& name, bool unfo
   };
   return html +
          fmt::format(
-             R"(<div class="pair">{}{}</div><details data-key="{}"{}><summary>Chances, and one input at a time</summary><div class="pair"><div>{}{}</div>{}</div></details></article>)",
+             R"(<div class="pair">{}{}</div><details data-key="{}"{}><summary>Chances, one input at a time, and statistics</summary><div class="pair"><div>{}{}</div>{}</div>{}</details></article>)",
              chart("distribution"), chart("drivers"), html_text(name), unfolded ? " open" : "", chart("exceedance"),
-             exceedance_slider(result, output), chart("tornado"));
+             exceedance_slider(result, output), chart("tornado"), statistics_html(output, amounts));
 }
 
 /// In a comparison, the ratios come first, and each side's scopes say whose they are.
@@ -126,41 +143,14 @@ std::string assumptions_html(const Result& result) {
                               (input.date.empty() ? "" : ", " + input.date);
     html += fmt::format(
         "<div><dt>{} <code>{}</code></dt><dd><strong>{}</strong> {}</dd><dd class=\"aside\">{} {}</dd></div>",
-        html_text(input.label), html_text(name), html_text(stated_value(input)), element("span", "basis", basis),
+        html_text(input.label), html_text(name), html_text(input.stated_value()), element("span", "basis", basis),
         html_text(input.about), with_links(input.source));
   }
   html += "</dl>";
   for (const auto& [pair, rank] : result.correlations)
     html += element("p", "aside",
-                    fmt::format("The rank correlation of {} is {:g}.", replaced(pair, ",", " and "), rank));
+                    fmt::format("The rank correlation of {} is {:g}.", pair.first + " and " + pair.second, rank));
   return html + "</section>";
-}
-
-std::string questions_html(const Result& result, Engine& engine, const Observer& observer) {
-  const std::string name = result.leading_output();
-  if (result.outputs[name].constant || !result.drawn.empty()) return "";
-  const Prepared prepared = prepare_again(result);
-  const auto output = std::ranges::find(prepared.model.outputs, name, &Output::name);
-  if (output == prepared.model.outputs.end()) return "";
-  Page page(Page::Form::kHtml);
-  add_questions(questions_to_ask(prepared, output - prepared.model.outputs.begin(), engine, observer), output->unit,
-                page);
-  const OutputResult& about = result.outputs[name];
-  return page.str().empty()
-             ? ""
-             : "<section><h2>What to ask the lab</h2>" +
-                   element("p", "aside", "For " + in_sentence(about.label.empty() ? name : about.label) + ".") +
-                   page.str() + "</section>";
-}
-
-std::string reproduction_html(const Result& result) {
-  std::string command = "giveortake run scenario.toml";
-  for (const auto& [option, value] : settings_of(result))
-    command += fmt::format(" --{} {}", replaced(option, "_", "-"), value.text);
-  if (!result.drawn.empty()) command += " --draws RESULT.h5";
-  return fmt::format("<section><h2>How to reproduce it</h2><p>Save {}, and run:</p><pre>{}</pre>{}</section>",
-                     save_link("the scenario", "scenario.toml", "text/plain", result.scenario), html_text(command),
-                     element("p", "aside", render_methods(result)));
 }
 
 }  // namespace
@@ -180,13 +170,35 @@ std::string chart_html(const Chart& shown, const Chart& to_save, const std::stri
                                                save_link("CSV", name + ".csv", "text/csv", to_save.csv));
 }
 
+std::string warnings_html(const std::vector<std::string>& warnings) {
+  std::string html;
+  for (const std::string& warning : warnings) html += element("p", "warning", "Warning: " + warning + ".");
+  return html;
+}
+
+std::string questions_html(const Result& result, std::span<const Question> questions) {
+  if (questions.empty()) return "";
+  const std::string name = result.leading_output();
+  const OutputResult& about = result.outputs[name];
+  Page page(Page::Form::kHtml);
+  add_questions(questions, about.unit, page);
+  return "<section><h2>What to ask</h2>" +
+         element("p", "aside", "For " + in_sentence(about.label.empty() ? name : about.label) + ".") + page.str() +
+         "</section>";
+}
+
+std::string reproduction_html(const std::string& scenario, const std::string& command, const std::string& methods) {
+  return fmt::format("<section><h2>How to reproduce it</h2><p>Save {}, and run:</p><pre>{}</pre>{}</section>",
+                     save_link("the scenario", "scenario.toml", "text/plain", scenario), html_text(command),
+                     element("p", "aside", methods));
+}
+
 std::string figures_html(const Result& result, bool draft) {
   const std::string ending = result.outputs[result.leading_output()].unit + ".";
   std::string html = element("h1", "title", result.title) +
                      element("p", "sentence", replaced(result.sentence, " " + ending, "\u00A0" + ending)) +
                      element("p", "what-if", describe_what_if(result));
-  for (const std::string& warning : result.warnings)
-    html += draft ? "" : element("p", "warning", "Warning: " + warning + ".");
+  if (!draft) html += warnings_html(result.warnings);
   if (result.comparison) {
     Page page(Page::Form::kHtml);
     add_comparison(result, page);
@@ -195,7 +207,7 @@ std::string figures_html(const Result& result, bool draft) {
   return html + scopes_html(result, draft) + assumptions_html(result);
 }
 
-std::string report_page(const Result& result, Engine& engine, const Observer& observer) {
+std::string report_page(const std::string& title, const std::string& body) {
   return fmt::format(R"(<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -204,12 +216,11 @@ std::string report_page(const Result& result, Engine& engine, const Observer& ob
 <link rel="icon" href="data:,">
 <title>{}</title>
 <style>{}</style>
-<main>{}{}{}</main>
+<main>{}</main>
 <script>{}</script>
 </html>
 )",
-                     html_text(result.title), page_asset("page.css"), figures_html(result),
-                     questions_html(result, engine, observer), reproduction_html(result), page_asset("page.js"));
+                     html_text(title), page_asset("page.css"), body, page_asset("page.js"));
 }
 
 }  // namespace giveortake

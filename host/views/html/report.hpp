@@ -1,20 +1,29 @@
 #pragma once
 
-#include "host/analyses/run.hpp"
+#include <span>
+
+#include "host/results/check.hpp"
 #include "host/views/html/charts.hpp"
 
 namespace giveortake {
 
-/// One file that needs no network. It runs the result's scenario again, briefly, to rank what to ask.
-std::string report_page(const Result& result, Engine& engine, const Observer& observer = {});
+/// One file that needs no network.
+std::string report_page(const std::string& title, const std::string& body);
+
+// The parts of a body.
 
 /// The sentence, and each scope's figures and charts. A draft leaves out the warnings and the files to save.
 std::string figures_html(const Result& result, bool draft = false);
+std::string warnings_html(const std::vector<std::string>& warnings);
+/// About the result's leading output.
+std::string questions_html(const Result& result, std::span<const Question> questions);
+/// `command` runs the scenario, once that is saved as scenario.toml.
+std::string reproduction_html(const std::string& scenario, const std::string& command, const std::string& methods);
 
 /// A chart with its caption and, unless `to_save` is empty, links that save it as `name`.
 std::string chart_html(const Chart& shown, const Chart& to_save, const std::string& name);
 
-/// A file of host/pages/assets/, or empty.
+/// A file of host/views/html/assets/, or empty.
 std::string_view page_asset(std::string_view name);
 
 }  // namespace giveortake

@@ -7,19 +7,22 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "host/views/text/layout.hpp"
 #include "host/views/wording/format.hpp"
 
 namespace giveortake {
 namespace {
 
 constexpr std::size_t kMostDrivers = 3;
+constexpr double kLeastDriver = 0.005;  // less would be shown as 0%
 constexpr std::size_t kMostRowsUnasked = 10;
 constexpr std::size_t kMostPairs = 10;
 
 /// The output's formula does not use the input at all.
 bool is_absent(const Index* index) { return index == nullptr || (index->low == 0 && index->high == 0); }
 
-Named<Index> largest_first(Named<Index> indices) {
+template <class Key>
+Keyed<Key, Index> largest_first(Keyed<Key, Index> indices) {
   std::erase_if(indices, [](const auto& entry) { return is_absent(&entry.second); });
   std::ranges::stable_sort(indices, std::greater{}, [](const auto& entry) { return entry.second.value; });
   return indices;
@@ -39,12 +42,12 @@ std::size_t add_rows(const std::string& name, const Sensitivity& sensitivity, Ta
     table.add_row({"  " + input, cell(sensitivity.first.find(input)), cell(&total)});
     ++rows;
   }
-  const auto add_list = [&](const char* heading, const Named<Index>& indices, std::size_t most) {
-    Named<Index> shown = largest_first(indices);
+  const auto add_list = [&](const char* heading, const auto& indices, std::size_t most) {
+    auto shown = largest_first(indices);
     if (!shown.empty())
       table.add_row({name, shown.size() > most ? fmt::format("{} (the largest {})", heading, most) : heading});
     shown.resize(std::min(shown.size(), most));
-    for (const auto& [input, index] : shown) table.add_row({"  " + input, cell(&index)});
+    for (const auto& [input, index] : shown) table.add_row({"  " + key_text(input), cell(&index)});
     rows += shown.size();
   };
   add_list("pair alone", sensitivity.second, kMostPairs);
@@ -54,17 +57,17 @@ std::size_t add_rows(const std::string& name, const Sensitivity& sensitivity, Ta
 
 }  // namespace
 
-std::string render_drivers(const OutputResult& output) {
+std::string main_drivers(const Result& result, const OutputResult& output) {
   if (!output.sensitivity) return "";
   const Sensitivity& sensitivity = *output.sensitivity;
   std::vector<std::string> drivers;
   for (const auto& [name, index] :
        largest_first(sensitivity.shapley.empty() ? sensitivity.total : sensitivity.shapley)) {
-    const bool is_group = output.tornado.find(name) == nullptr && name.find('+') == std::string::npos;
-    if (is_group || index.could_be_zero() || index.value < 0.005 || drivers.size() == kMostDrivers) continue;
+    const bool is_group = std::ranges::count(result.groups, name) > 0;
+    if (is_group || index.could_be_zero() || index.value < kLeastDriver || drivers.size() == kMostDrivers) continue;
     drivers.push_back(fmt::format("{} {:.0f}%", name, 100 * std::min(index.value, 1.0)));
   }
-  return drivers.empty() ? "No driver can be told from zero." : "Driven by " + listed(drivers, ", ");
+  return listed(drivers, ", ");
 }
 
 std::string render_indices(const Result& result) {
@@ -77,9 +80,9 @@ std::string render_indices(const Result& result) {
     const bool fell_back = output.sensitivity->scale != result.scale;
     rows += add_rows(name + (fell_back ? " (linear scale)" : ""), *output.sensitivity, table);
     scales.insert(output.sensitivity->scale);
-    for (const auto& [input, index] : output.sensitivity->total) {
-      if (input.find('+') != std::string::npos) blocks.insert(input);
-    }
+  }
+  for (const auto& [name, kind] : result.factors()) {
+    if (kind == "block" && std::ranges::count(result.analyses, "sobol") > 0) blocks.insert(name);
   }
   if (scales.empty()) return "";
 

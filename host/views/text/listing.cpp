@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "host/views/text/layout.hpp"
 #include "host/views/wording/format.hpp"
 
 namespace giveortake {
@@ -47,7 +48,7 @@ std::string render_listing(const std::vector<CatalogueEntry>& entries, const std
     std::vector<std::string> names;
     for (const CatalogueEntry* entry : members) {
       std::string years;
-      for (const int year : entry->years) years += fmt::format("@{} ", year);
+      for (const std::uint64_t year : entry->years) years += fmt::format("@{} ", year);
       table.add_row({entry->name, entry->title, entry->developer + years});
       names.push_back(entry->name.substr(folder.size()));
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "host/views/text/layout.hpp"
 #include "host/views/text/run_screen.hpp"
 #include "host/views/wording/format.hpp"
 
@@ -44,7 +45,7 @@ std::string describe_dependence(const Result& result) {
         " were taken row by row from supplied joint draws, which the standard errors treat as independent rows.";
   std::vector<std::string> ranks;
   for (const auto& [pair, rank] : result.correlations)
-    ranks.push_back(fmt::format("{:g} between {}", rank, replaced(pair, ",", " and ")));
+    ranks.push_back(fmt::format("{:g} between {}", rank, pair.first + " and " + pair.second));
   if (!ranks.empty())
     text += " A Gaussian copula imposed Spearman rank correlations of " + listed(ranks, "; ") + ".";
   return text +

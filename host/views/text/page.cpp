@@ -1,6 +1,7 @@
 #include "host/views/text/page.hpp"
 
 #include "base/text.hpp"
+#include "host/views/text/layout.hpp"
 #include "host/views/wording/format.hpp"
 
 namespace giveortake {

@@ -8,9 +8,9 @@
 
 #include "base/text.hpp"
 #include "host/views/text/indices.hpp"
+#include "host/views/text/layout.hpp"
 #include "host/views/wording/format.hpp"
 #include "host/views/wording/sentence.hpp"
-#include "scenarios/language/value.hpp"
 
 namespace giveortake {
 namespace {
@@ -20,6 +20,7 @@ constexpr std::size_t kMostAssumptions = 24;
 
 std::string bars(const Histogram& histogram) {
   constexpr std::array kBlocks{" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+  if (!histogram.is_whole()) return "";
   std::array<double, kBars> heights{};
   const std::size_t size = histogram.counts.size();
   for (std::size_t bin = 0; bin < size; ++bin) {
@@ -35,7 +36,7 @@ std::string bars(const Histogram& histogram) {
 
 void add_output(const Result& result, const std::string& name, const OutputResult& output, Table& table) {
   const std::string& label = output.label.empty() ? name : output.label;
-  const double median = output.quantiles["0.5"];
+  const double median = output.median();
   const Amounts amounts(output.unit, median);
   const std::string published = std::isnan(output.as_published) ? "" : amounts.exact(output.as_published);
   const auto note = [&](const std::string& text) {
@@ -43,7 +44,7 @@ void add_output(const Result& result, const std::string& name, const OutputResul
   };
   if (std::isnan(median)) {
     table.add_row({label, published, "none"});
-    note("No sample is finite.");
+    note(output.invalid > 0 ? "No sample is finite." : "The file lacks its quantiles.");
     return;
   }
   if (output.constant) {
@@ -58,7 +59,8 @@ void add_output(const Result& result, const std::string& name, const OutputResul
   if (output.invalid > 0)
     note(percentage(static_cast<double>(output.invalid) / static_cast<double>(result.samples)) +
          " of the samples are not finite and are left out.");
-  note(render_drivers(output));
+  const std::string drivers = main_drivers(result, output);
+  if (output.sensitivity) note(drivers.empty() ? kNoDriver : "Driven by " + drivers);
 }
 
 std::string render_outputs(const Result& result) {
@@ -93,7 +95,7 @@ std::string assumed_value(const Result& result, const std::string& name, const I
                          Amounts::digits_for(input.interval.low, input.interval.high)) +
            fmt::format(" ({:g}% of draws)", 100 * result.interval);
   }
-  return stated_value(input);
+  return input.stated_value();
 }
 
 std::string render_assumptions(const Result& result) {
@@ -115,7 +117,7 @@ std::string render_assumptions(const Result& result) {
   std::vector<std::string> ranks;
   for (const auto& [pair, rank] : result.correlations) {
     if (ranks.size() < kMostAssumptions)
-      ranks.push_back(fmt::format("{} {:+g}", replaced(pair, ",", " with "), rank));
+      ranks.push_back(fmt::format("{} {:+g}", pair.first + " with " + pair.second, rank));
   }
   if (result.correlations.size() > ranks.size())
     ranks.push_back(fmt::format("{} more", result.correlations.size() - ranks.size()));
@@ -130,7 +132,7 @@ std::string render_footer(const Result& result) {
   double worst = 0;
   for (const auto& [name, output] : result.outputs) {
     const double error =
-        std::max({output.interval_errors.low, output.interval_errors.high, output.quantile_errors["0.5"]});
+        std::max({output.interval_errors.low, output.interval_errors.high, output.quantile_errors[0.5]});
     if (!output.constant && output.interval.high > output.interval.low)
       worst = std::max(worst, error / (output.interval.high - output.interval.low));
   }
@@ -151,7 +153,7 @@ std::string render_footer(const Result& result) {
 }  // namespace
 
 std::string where_headline_falls(const Result& result, const OutputResult& output) {
-  const Amounts amounts(output.unit, output.quantiles["0.5"]);
+  const Amounts amounts(output.unit, output.median());
   const Headline& headline = *output.headline;
   const std::string subject =
       (headline.by.empty() ? "The headline " : headline.by + "'s ") + amounts.exact(headline.value);
@@ -162,13 +164,6 @@ std::string where_headline_falls(const Result& result, const OutputResult& outpu
   }
   return fmt::format("{} is higher than {}.", subject,
                      share_of_samples(headline.share_below, result.samples - output.invalid));
-}
-
-std::string stated_value(const InputResult& input) {
-  const std::string& text = input.value.value_or("");
-  const bool needs_unit =
-      !input.unit.empty() && !text.starts_with(kDrawnFrom) && Value(text).leans_on(Unit::parse(input.unit));
-  return needs_unit ? text + " " + input.unit : text;
 }
 
 std::string describe_what_if(const std::vector<std::string>& changed) {

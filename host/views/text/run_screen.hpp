@@ -14,9 +14,6 @@ std::string describe_what_if(const std::vector<std::string>& changed);
 /// For an output with a headline.
 std::string where_headline_falls(const Result& result, const OutputResult& output);
 
-/// As it was written, with its unit.
-std::string stated_value(const InputResult& input);
-
 /// A paragraph for a paper's methods section.
 std::string render_methods(const Result& result);
 

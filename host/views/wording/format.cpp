@@ -4,16 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <sstream>
-#include <utility>
 
 #include "base/text.hpp"
 #include "scenarios/language/units.hpp"
 
 namespace giveortake {
 namespace {
-
-constexpr std::size_t kLineWidth = 80;
 
 /// Units that a reader would take for steps of one scale, smallest first.
 const std::vector<std::vector<std::string>> kLadders{{"mg", "g", "kg", "t", "Mt", "Gt"},
@@ -63,7 +59,7 @@ Amounts::Amounts(const std::string& unit, double typical) : unit_(unit) {
   const bool too_small = std::abs(typical) < 0.1;
   if (typical == 0 || !(too_small || std::abs(typical) >= 1e6) || unit.find('/') != std::string::npos) return;
   for (const std::vector<std::string>& ladder : kLadders) {
-    // Millions of hours are GPU-hours more often than they are years.
+    // Millions of hours are more often those of many machines at once than a span of years.
     if (std::ranges::count(ladder, symbol) == 0 || (!too_small && ladder.back() == "d")) continue;
     for (const std::string& step : ladder) {
       const auto factor = static_cast<double>(Unit::parse(symbol).in(Unit::parse(step)));
@@ -115,53 +111,6 @@ std::string html_text(std::string_view text) {
     safe += std::string_view("&<>\"'").find(c) == std::string_view::npos ? std::string(1, c)
                                                                          : fmt::format("&#{};", int{c});
   return safe;
-}
-
-std::string wrapped(std::string_view text, const std::string& first, const std::string& later) {
-  std::string lines;
-  std::string line = first;
-  bool empty = true;
-  std::istringstream words(printable(text));
-  for (std::string word; words >> word; empty = false) {
-    if (!empty && width_of(line) + 1 + width_of(word) > kLineWidth) {
-      lines += std::exchange(line, later) + "\n";
-    } else if (!empty) {
-      line += ' ';
-    }
-    line += word;
-  }
-  return lines + line + "\n";
-}
-
-void Table::add_row(std::vector<std::string> cells) {
-  for (std::string& cell : cells) cell = printable(cell);
-  cells.resize(alignment_.size());
-  rows_.push_back(std::move(cells));
-}
-
-std::string Table::str() const {
-  constexpr std::size_t kWidestColumn = 48;  // one long cell does not push the others' columns off the screen
-  std::vector<std::size_t> widths(alignment_.size());
-  for (const std::vector<std::string>& row : rows_) {
-    for (std::size_t i = 0; row.size() > 1 && i < row.size(); ++i) {
-      if (width_of(row[i]) <= kWidestColumn) widths[i] = std::max(widths[i], width_of(row[i]));
-    }
-  }
-  std::string text;
-  for (const std::vector<std::string>& row : rows_) {
-    if (row.size() == 1) {
-      text += row[0];
-      continue;
-    }
-    std::string line;
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      if (widths[i] == 0 && row[i].empty()) continue;
-      const std::string padding(widths[i] - std::min(widths[i], width_of(row[i])), ' ');
-      line += "  " + (alignment_[i] == 'r' ? padding + row[i] : row[i] + padding);
-    }
-    text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
-  }
-  return text;
 }
 
 }  // namespace giveortake

@@ -39,20 +39,4 @@ class Amounts {
 /// Printable, and safe in an element or a quoted attribute of HTML or SVG.
 std::string html_text(std::string_view text);
 
-/// Breaks printable text at spaces. Every line ends in a newline; those after the first have `later` before them.
-std::string wrapped(std::string_view text, const std::string& first = {}, const std::string& later = {});
-
-/// Lines up cells. Each letter of `alignment` is 'l' or 'r'. A row of one cell is a line of its own, as it stands.
-class Table {
- public:
-  explicit Table(std::string alignment) : alignment_(std::move(alignment)) {}
-  void add_row(std::vector<std::string> cells);
-  void add_lines(std::string text) { rows_.push_back({std::move(text)}); }
-  [[nodiscard]] std::string str() const;
-
- private:
-  std::string alignment_;
-  std::vector<std::vector<std::string>> rows_;
-};
-
 }  // namespace giveortake

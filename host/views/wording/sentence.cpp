@@ -11,6 +11,8 @@
 namespace giveortake {
 namespace {
 
+constexpr double kRarestPercentage = 0.001;  // anything rarer reads better as "1 in 5,000"
+
 const char* footing(bool constant) {
   return constant ? " It follows from stated assumptions."
                   : " The range comes from stated assumptions, not from measurement.";
@@ -31,7 +33,7 @@ std::string subject(std::string title, const std::string& scope, const std::vect
   return notes.empty() ? title : title + " (" + listed(notes, "; ") + ")";
 }
 
-/// "Cost, as rent" becomes "cost (as rent)".
+/// "Mass, in air" becomes "mass (in air)".
 std::string as_subject(const std::string& label) {
   const std::size_t comma = label.find(", ");
   return in_sentence(comma == std::string::npos ? label
@@ -71,10 +73,11 @@ std::string comparison_sentence(const Result& result) {
       footing(ratio.constant));
 }
 
-std::string trust_in(const Check& check) {
+std::string trust_in(const Judgement& judgement) {
   std::vector<std::string> labels;
-  for (const std::string& name : check.on_trust) {
-    const std::string label = check.inputs[name].label.empty() ? name : in_sentence(check.inputs[name].label);
+  for (const std::string& name : judgement.on_trust) {
+    const std::string label =
+        judgement.inputs[name].label.empty() ? name : in_sentence(judgement.inputs[name].label);
     if (std::ranges::count(labels, label) == 0) labels.push_back(label);
   }
   return labels.empty() ? "" : " It takes the reported " + listed(labels) + " on trust.";
@@ -96,20 +99,25 @@ std::string with_interval(const std::string& unit, double median, Ends interval)
   return amounts(median, digits) + " (" + amounts.range(interval.low, interval.high, digits) + ")";
 }
 
-std::string share_of_samples(double share, std::uint64_t samples) {
+std::string short_share(double share, std::uint64_t samples) {
   const double rarer = std::min(share, 1 - share);
-  if (rarer >= 0.001) return percentage(share) + " of the samples";
-  if (share > 0.5 && rarer * static_cast<double>(samples) < 1) return "all " + grouped(samples) + " samples";
-  const std::string few = rarer * static_cast<double>(samples) < 1 ? "fewer than 1 in " + grouped(samples)
-                                                                   : "about 1 in " + rounded(1 / rarer, 2);
-  return (share > 0.5 ? "all but " : "") + few + " samples";
+  if (rarer >= kRarestPercentage) return percentage(share);
+  const bool is_unseen = rarer * static_cast<double>(samples) < 1;
+  if (share > 0.5 && is_unseen) return "all " + grouped(samples);
+  return (share > 0.5 ? "all but " : "") +
+         (is_unseen ? "fewer than 1 in " + grouped(samples) : "about 1 in " + rounded(1 / rarer, 2));
+}
+
+std::string share_of_samples(double share, std::uint64_t samples) {
+  return short_share(share, samples) +
+         (std::min(share, 1 - share) >= kRarestPercentage ? " of the samples" : " samples");
 }
 
 std::string sentence_for(const Result& result) {
   if (result.comparison) return comparison_sentence(result);
   const std::string name = result.leading_output();
   const OutputResult& output = result.outputs[name];
-  const double median = output.quantiles["0.5"];
+  const double median = output.median();
   if (std::isnan(median)) return "";
   const ScopeResult scope = result.scope_of(output);
   return fmt::format(
@@ -119,23 +127,26 @@ std::string sentence_for(const Result& result) {
       leaving_out(scope.leaves_out), footing(output.constant));
 }
 
-std::string sentence_for(const Check& check) {
-  const Amounts amounts(check.unit, check.median);
-  const std::string claim = amounts(check.claim, check.constant ? 2 : prose_digits(check.interval));
-  const std::string start = "For " + subject(check.title, check.scope, check.changed) + ", ";
-  const std::string label = as_subject(check.label);
+std::string sentence_for(const Check& check, const Judgement& judgement) {
+  const Amounts amounts(judgement.unit, judgement.median);
+  const std::string claim = amounts(judgement.claim, judgement.constant ? 2 : prose_digits(judgement.interval));
+  const std::string start = "For " + subject(check.title, judgement.scope, check.changed) + ", ";
+  const std::string label = as_subject(judgement.label);
   std::string finding;
-  if (check.verdict == verdicts::kConsistent && !check.constant) {
-    finding = fmt::format("a figure of {} for {} cannot be ruled out, but nor can anything from {}", claim, label,
-                          amounts.range(check.interval.low, check.interval.high, prose_digits(check.interval)));
+  if (judgement.verdict == verdicts::kConsistent && !judgement.constant) {
+    finding = fmt::format(
+        "a figure of {} for {} cannot be ruled out, but nor can anything from {}", claim, label,
+        amounts.range(judgement.interval.low, judgement.interval.high, prose_digits(judgement.interval)));
   } else {
-    const std::string words = check.verdict == verdicts::kConsistent
-                                  ? "matches the arithmetic"
-                                  : (check.verdict == verdicts::kOutOfReach ? "is " : "looks ") + check.verdict;
+    const std::string words =
+        judgement.verdict == verdicts::kConsistent
+            ? "matches the arithmetic"
+            : (judgement.verdict == verdicts::kOutOfReach ? "is " : "looks ") + judgement.verdict;
     finding = fmt::format("a figure of {} for {} {}: the estimate is {}", claim, label, words,
-                          estimate(amounts, check.median, check.interval, check.constant, check.level));
+                          estimate(amounts, judgement.median, judgement.interval, judgement.constant, check.level));
   }
-  return start + finding + "." + leaving_out(check.leaves_out) + trust_in(check) + footing(check.constant);
+  return start + finding + "." + leaving_out(judgement.leaves_out) + trust_in(judgement) +
+         footing(judgement.constant);
 }
 
 }  // namespace giveortake

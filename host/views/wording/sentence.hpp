@@ -1,19 +1,22 @@
 #pragma once
 
-#include "host/results/findings.hpp"
+#include "host/results/check.hpp"
 
 namespace giveortake {
 
 // A few sentences fit to print: two significant figures, the scope, what it leaves out, and where the range comes
 // from.
 std::string sentence_for(const Result& result);
-std::string sentence_for(const Check& check);
+std::string sentence_for(const Check& check, const Judgement& judgement);
 
 /// "$6.6M ($3.9M to $11M)", or the one figure if the interval has no width.
 std::string with_interval(const std::string& unit, double median, Ends interval);
 
 /// A share of some samples, never 0% or 100%: "30% of the samples", "fewer than 1 in 4,000,000 samples".
 std::string share_of_samples(double share, std::uint64_t samples);
+
+/// The share, as share_of_samples() gives it, where it is plain what it is a share of: "30%", "all 4,000,000".
+std::string short_share(double share, std::uint64_t samples);
 
 /// For the middle of a sentence: "Cost" becomes "cost", but "CO2e" stays.
 std::string in_sentence(std::string label);

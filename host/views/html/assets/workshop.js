@@ -1,9 +1,5 @@
 // The server computes and draws everything. This keeps the state, which lives in the address, and asks again.
 const byId = (id) => document.getElementById(id);
-const NEW_RUNS = {
-  training: { "set.gpu_hours": "1M", gpu: "gpu/h100" },
-  estimate: { "set.active_params": "70B", "set.tokens": "15T", gpu: "gpu/h100" },
-};
 
 let state = new URLSearchParams(location.search);
 let lastGood = null;
@@ -130,7 +126,7 @@ function buildControl(input) {
   low.oninput = high.oninput = drag;
   text.onchange = () => change(key, text.value.trim());
   pin.onchange = () => change(key, input.toggled);
-  reset.onclick = () => change(key, NEW_RUNS[state.get("run")]?.[key] ?? "");
+  reset.onclick = () => change(key, startOf(state.get("run"))[key] ?? "");
   return fieldset;
 }
 
@@ -140,25 +136,34 @@ function buildControls(inputs) {
   for (const field of fields()) field.onchange = null; // removing a focused box would fire it
   byId("controls").replaceChildren(...inputs.map(buildControl));
   fields()[focused]?.focus();
-  for (const id of ["run", "gpu", "grid"]) byId(id).value = state.get(id) ?? "";
+  for (const id of menuIds) byId(id).value = state.get(id) ?? "";
   byId("claim").value = state.get("claim") ?? "";
   rebuild = false;
 }
 
 const menus = await ask("menus", "");
-for (const id of ["run", "gpu", "grid"]) {
-  for (const { name, title } of menus[id] ?? []) byId(id).add(new Option(title, name));
-}
-byId("run").onchange = ({ target }) => {
-  state = new URLSearchParams(NEW_RUNS[target.value]);
-  change("run", target.value);
-};
-for (const [id, replaced] of Object.entries({ gpu: ["price", "gpu_power", "peak", "mfu"], grid: ["intensity"] })) {
-  byId(id).onchange = ({ target }) => {
-    for (const name of replaced) state.delete(`set.${name}`); // or the old slider would hide the swap
-    change(id, target.value);
+const { guide } = menus;
+const startOf = (run) => guide.new_runs.find(({ name }) => name === run)?.start ?? {};
+const menuIds = ["run", ...guide.menus.map(({ folder }) => folder)];
+for (const { folder, label, replaces } of guide.menus) {
+  const menu = byId("menu").content.firstElementChild.cloneNode(true);
+  menu.prepend(`${label} `);
+  byId("error").before(menu);
+  menu.control.id = folder;
+  menu.control.onchange = ({ target }) => {
+    for (const name of replaces) state.delete(`set.${name}`);
+    change(folder, target.value);
   };
 }
+for (const id of menuIds) {
+  for (const { name, title } of menus[id] ?? []) byId(id).add(new Option(title, name));
+}
+byId("claim").placeholder = guide.claim_example;
+byId("all").firstElementChild.textContent = guide.all_runs.heading;
+byId("run").onchange = ({ target }) => {
+  state = new URLSearchParams(startOf(target.value));
+  change("run", target.value);
+};
 byId("check").onsubmit = (event) => {
   event.preventDefault();
   change("claim", byId("claim").value.trim(), false);

@@ -1,0 +1,110 @@
+// What a front end asks for. Each of them fills it through give(), and so none has a list of options of its own.
+#pragma once
+
+#include "host/engine/options.hpp"
+#include "host/results/shard.hpp"
+#include "scenarios/layers/layers.hpp"
+#include "scenarios/tables/table.hpp"
+
+namespace giveortake {
+
+/// The inputs that take one percentile in both sides of a comparison.
+struct Sharing {
+  bool all = false;
+  std::vector<std::string> names;
+};
+
+struct ColumnMapping {
+  std::string header;
+  std::string name;
+  Place place;
+};
+
+struct Request {
+  Document scenario;
+  Changes changes;
+  Settings settings;  // over those of the scenario's [run] table
+  std::string draws;  // a path, or empty
+  std::optional<ShardNumber> shard;
+  std::optional<std::string> claim;
+  Document other;
+  Sharing shared;
+  Document table;
+  std::vector<ColumnMapping> columns;
+  std::vector<std::string> carry;
+  bool dry_run = false;
+  bool resume = false;
+
+  // What the front end can do, and will do with the answer.
+  Resolver resolver = Resolver();
+  std::shared_ptr<const Draws> draws_in_memory;
+  /// For a file of draws that may be more than a table of text. It gives nothing if it is no more than that.
+  std::optional<FoundColumns> (*read_binary_draws)(const std::string& path,
+                                                   std::span<const WantedColumn>) = nullptr;
+  std::function<void(Options&)> limit;  // may lower them, or throw InputError
+  bool keep_samples = false;
+  bool needs_only_table = false;  // so a batch keeps no more of a row than the screen and the CSV show
+  std::string journal;            // where a batch keeps its finished rows, or empty
+
+  Named<std::string> recorded;  // the options below that an answer must store, to be given again
+  bool is_repeat = false;       // so its settings are whole, and the scenario's own are ignored
+
+  /// Reads one use of an option, or of any of the Settings. Throws InputError.
+  void give(const std::string& name, const Given& given);
+  void give(const std::string& name, const std::string& text, const Place& place = {});
+
+  [[nodiscard]] Document scenario_in(const Given& given) const;
+};
+
+/// These and then the Settings.
+const std::vector<OptionHelp>& declared_options();
+
+// These throw InputError.
+const OptionHelp& option_named(const std::string& name);
+int read_year(const Given& given);
+ShardNumber read_shard_number(const Given& given);
+Sharing read_sharing(const Given& given);
+ColumnMapping read_column_mapping(const Given& given);
+Assignment read_assignment(const Given& given);
+std::string read_file_name(const Given& given);
+
+/// The options that say what to analyse, where Options::declare has those that say how to sample. An analysis takes
+/// the ones that it names.
+void declare_request_options(auto& add) {
+  using namespace option_groups;
+  using enum Arity;
+  add({"scenario", "SCENARIO", kOperands, "A TOML file, or a name from 'giveortake list'"},
+      [](Request& request, const Given& given) { request.scenario = request.scenario_in(given); });
+  add({"other", "OTHER", kOperands, "The scenario to divide by"},
+      [](Request& request, const Given& given) { request.other = request.scenario_in(given); });
+  add({"claim", "CLAIM", kOperands, "As 'OUTPUT=VALUE'; by default, the scenario's headlines"},
+      [](Request& request, const Given& given) {
+        request.recorded.emplace_back("claim", request.claim.emplace(given.text()));
+      });
+  add({"table", "TABLE.csv", kOperands, "A header, then a row for each run"},
+      [](Request& request, const Given& given) {
+        request.table = given.document ? *given.document : request.resolver.table(given.text());
+      });
+  add({"set", "NAME=VALUE", kWhatIfs, "Replace a value: x=1.1, or 'x=1.5 to 4'", kPairs},
+      [](Request& request, const Given& given) { request.changes.set.push_back(read_assignment(given)); });
+  add({"with", "SCENARIO", kWhatIfs, "Lay another scenario on top", kRepeated},
+      [](Request& request, const Given& given) { request.changes.with.push_back(given.text()); });
+  add({"as_of", "YEAR", kWhatIfs, "Take the dated values nearest to this year"},
+      [](Request& request, const Given& given) { request.changes.as_of = read_year(given); });
+  add({"draws", "FILE", kWhatIfs, "Your own joint samples, as CSV or HDF5"},
+      [](Request& request, const Given& given) { request.draws = read_file_name(given); });
+  add({"shared", "NAMES", kWhatIfs, "Inputs at one percentile in both: none (default), all, or a list", kList},
+      [](Request& request, const Given& given) { request.shared = read_sharing(given); });
+  add({"column", "HEADER=NAME", kTable, "Read that column as this name", kPairs},
+      [](Request& request, const Given& given) { request.columns.push_back(read_column_mapping(given)); });
+  add({"carry", "HEADER", kTable, "Copy that column through", kRepeated},
+      [](Request& request, const Given& given) { request.carry.push_back(given.text()); });
+  add({"dry_run", "", kTable, "Show how each row would be read, and run none", kFlag},
+      [](Request& request, const Given& given) { request.dry_run = true_or_false().read(given); });
+  add({"resume", "", kTable, "Go on from the rows that an interrupted batch finished", kFlag},
+      [](Request& request, const Given& given) { request.resume = true_or_false().read(given); });
+  add({"shard", "I/N", kProcessor, "Run the I-th of N parts, for merge to join"},
+      [](Request& request, const Given& given) { request.shard = read_shard_number(given); });
+}
+
+}  // namespace giveortake

@@ -1,0 +1,143 @@
+#include "host/analyses/shard.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "base/records/json.hpp"
+#include "base/text.hpp"
+#include "host/engine/tally_exchange.hpp"
+#include "host/results/checksum.hpp"
+#include "host/results/tally_words.hpp"
+
+namespace giveortake {
+namespace {
+
+std::uint64_t checksum_of(std::span<const OutputPlan> plans) {
+  Checksum checksum;
+  for (const auto& [tally, log] : plans) {
+    checksum.add(bytes_of(tally.edges));
+    checksum.add(bytes_of(
+        std::array{tally.centring.centre, tally.centring.scale, tally.bit_bins.origin, log.centre, log.scale}));
+    checksum.add(bytes_of(std::array<std::int64_t, 2>{tally.bit_bins.first, tally.bit_bins.shift}));
+  }
+  return checksum.value();
+}
+
+class Recorder final : public TallyExchange {
+ public:
+  explicit Recorder(Shard& shard) : shard_(shard) {}
+
+  void begin(const Result& start, std::span<const OutputPlan> plans) override {
+    shard_.start = start;
+    shard_.plans = checksum_of(plans);
+    tallies.clear();
+  }
+
+  [[nodiscard]] bool sees_whole_run() const override { return false; }
+
+  Tally run(Backend& backend, const Job& job, const Control& control) override {
+    // Parts rotate, so that passes of a single chunk do not all fall to one shard.
+    const std::uint64_t turn = (shard_.shard.number + tallies.size()) % shard_.shard.count;
+    const auto start_of = [&](std::uint64_t part) { return job.layout.chunks() * part / shard_.shard.count; };
+    return tallies.emplace_back(backend.run_chunks(job, {start_of(turn), start_of(turn + 1)}, control));
+  }
+
+  std::vector<Tally> tallies;  // one for each pass
+
+ private:
+  Shard& shard_;
+};
+
+class Replayer final : public TallyExchange {
+ public:
+  Replayer(const Shard& first, const std::vector<std::string>& paths, std::vector<std::vector<Tally>> tallies)
+      : first_(first), paths_(paths), tallies_(std::move(tallies)) {}
+
+  void begin(const Result& start, std::span<const OutputPlan> plans) override {
+    if (checksum_of(plans) != first_.plans || start.precision != first_.start.precision)
+      throw InputError("this machine bins the outputs differently from the shards",
+                       "merge where a shard ran, with the same version");
+  }
+
+  [[nodiscard]] bool sees_whole_run() const override { return true; }
+
+  Tally run(Backend& /*backend*/, const Job& job, const Control& /*control*/) override {
+    Tally merged(*job.program, job.layout.replicates);
+    for (std::size_t i = 0; i < tallies_.size(); ++i) {
+      if (pass_ >= tallies_[i].size() || !same_shape(merged, tallies_[i][pass_], job.program->sums))
+        throw InputError("its sums do not fit its scenario", kRunAlike, {paths_[i]});
+      merged.merge(std::move(tallies_[i][pass_]));
+    }
+    ++pass_;
+    return merged;
+  }
+
+ private:
+  const Shard& first_;
+  const std::vector<std::string>& paths_;
+  std::vector<std::vector<Tally>> tallies_;  // for each shard
+  std::size_t pass_ = 0;
+};
+
+}  // namespace
+
+void ShardAnswer::print(Page::Form /*form*/, const Sink& sink) const {
+  sink(fmt::format("Shard {} of {} is done. 'giveortake merge' joins them.\n", found_.shard.number,
+                   found_.shard.count));
+}
+
+void ShardAnswer::write_json(const Sink& sink) const {
+  JsonWriter json(sink, JsonWriter::Style::kPrinted);
+  json.object([&] { json.key("share").value(ref_to(found_.shard)); });
+}
+
+void ShardAnswer::write_summary(const Sink& sink) const { sink(to_json(found_, JsonWriter::Style::kOneLine)); }
+
+Shard run_shard(Prepared prepared, ShardNumber number, Engine& engine, const Observer& observer) {
+  if (prepared.options.tolerance)
+    throw InputError("a shard cannot know when a tolerance is reached", "give --samples in place of the tolerance",
+                     {"--shard"});
+  Shard shard{.shard = number,
+              .keep = std::exchange(prepared.options.keep, 0),
+              .may_widen = prepared.options.precision == PrecisionChoice::kAuto};
+  Recorder recorder(shard);
+  prepared.options.exchange = &recorder;
+  prepared.options.work_factor = 1 / static_cast<double>(number.count);
+  shard.start.samples = run(prepared, engine, observer).samples;
+  shard.tallies = words_of(recorder.tallies);
+  return shard;
+}
+
+Result merge_runs(std::vector<Shard> shards, const std::vector<std::string>& paths, Engine& engine,
+                  const Observer& observer) {
+  std::vector<std::vector<Tally>> tallies;
+  std::set<std::string> devices;
+  std::set<std::string> processors;
+  for (Shard& shard : shards) {
+    tallies.push_back(tallies_from(std::exchange(shard.tallies, {})));
+    devices.insert(shard.start.device);
+    processors.insert(shard.start.processor);
+  }
+  const Result& start = shards[0].start;
+  Settings settings;
+  settings.give("keep", std::to_string(shards[0].keep));
+  settings.give("device", "cpu");
+  Prepared prepared = prepare_again(start, settings);
+  if (shards[0].may_widen && start.precision == "single") prepared.options.precision = PrecisionChoice::kAuto;
+  Replayer replayer(shards[0], paths, std::move(tallies));
+  prepared.options.exchange = &replayer;
+  Result result = run(prepared, engine, observer);
+  if (result.precision == start.precision) {
+    result.device = listed(std::vector(devices.begin(), devices.end()));
+    result.processor = listed(std::vector(processors.begin(), processors.end()));
+  } else {
+    result.warnings.emplace_back(
+        "the shards proved unsafe in single precision, so the whole was run again in double");
+  }
+  result.indices_requested = start.indices_requested;
+  result.scenario = start.scenario;
+  return result;
+}
+
+}  // namespace giveortake

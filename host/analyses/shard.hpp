@@ -1,0 +1,30 @@
+// A shard runs the whole analysis, but tallies only its part of each pass. Merging runs the analysis once more,
+// with the merged tallies in place of sampling, so there is no second copy of any estimator.
+#pragma once
+
+#include "host/analyses/answer.hpp"
+#include "host/analyses/run.hpp"
+
+namespace giveortake {
+
+inline constexpr const char* kRunAlike = "run every shard with the same command, files and version";
+
+class ShardAnswer final : public AnswerOf<Shard> {
+ public:
+  using AnswerOf::AnswerOf;
+
+  [[nodiscard]] const char* kind() const override { return "shard"; }
+  [[nodiscard]] std::optional<Provenance> provenance() const override { return found_.start; }
+  void print(Page::Form form, const Sink& sink) const override;
+  void write_json(const Sink& sink) const override;
+  void write_summary(const Sink& sink) const override;
+};
+
+/// Throws InputError if the run has a tolerance.
+Shard run_shard(Prepared prepared, ShardNumber number, Engine& engine, const Observer& observer = {});
+
+/// What one process would have found, from every shard of a run. `paths` name them in messages.
+Result merge_runs(std::vector<Shard> shards, const std::vector<std::string>& paths, Engine& engine,
+                  const Observer& observer);
+
+}  // namespace giveortake

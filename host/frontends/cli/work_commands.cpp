@@ -1,0 +1,48 @@
+// The commands that sample.
+#include "base/records/json.hpp"
+#include "host/frontends/cli/console.hpp"
+#include "host/frontends/cli/server.hpp"
+#include "host/storage/merge.hpp"
+#include "host/storage/verify.hpp"
+#include "host/storage/writing.hpp"
+#include "host/views/text/verification_page.hpp"
+#include "scenarios/layers/toml.hpp"
+
+namespace giveortake::cli {
+
+Status analysis_command(const Arguments& arguments) {
+  const Request request = request_from(arguments);
+  const Plan plan = analysis_named(arguments.command).plan(request);
+  if (request.dry_run) return show(*watched(plan.run), arguments);
+  const Delivery delivery(arguments, plan.files_read);
+  const Status status = delivery.deliver(*watched(plan.run));
+  if (plan.once_saved) plan.once_saved();
+  return status;
+}
+
+Status merge_command(const Arguments& arguments) {
+  const Delivery delivery(arguments, arguments.shards);
+  return delivery.deliver(*watched(
+      [&](Engine& engine, const Observer& observer) { return merge(arguments.shards, engine, observer); }));
+}
+
+Status verify_command(const Arguments& arguments) {
+  const Verification found = watched([&](Engine& engine, const Observer& observer) {
+    return verify(arguments.subject, request_from(arguments).settings, engine, observer);
+  });
+  print(arguments.json ? to_json(found) + "\n" : render_verification(found));
+  return found.agrees ? kDone : kFailed;
+}
+
+Status serve_command(const Arguments& arguments) {
+  const Request request = request_from(arguments);
+  std::optional<Document> own;
+  if (const std::string* name = arguments.declared.find("scenario"))
+    own = {*name, write_toml(prepare(request).model.scenario)};
+  Workshop workshop(own, request.settings, hdf5_bytes);
+  serve(workshop, arguments.port,
+        [](const std::string& address) { print("The workshop is at " + address + " (Ctrl-C stops it)\n"); });
+  return kDone;
+}
+
+}  // namespace giveortake::cli

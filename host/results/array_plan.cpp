@@ -1,0 +1,72 @@
+#include "host/results/array_plan.hpp"
+
+#include "base/invariant.hpp"
+
+namespace giveortake {
+namespace {
+
+using Kind = Schema::Kind;
+
+Variable described(const Field& field, const Variable& holder) {
+  Variable array = holder;
+  const bool is_unnamed = field.array != nullptr && *field.array == 0;
+  if (field.array == nullptr) array.name += (holder.name.empty() ? "" : "_") + std::string(field.key);
+  if (field.array != nullptr && !is_unnamed) array.name = field.array;
+  if (field.meaning != nullptr) {
+    array.meaning = field.meaning;
+  } else if (!is_unnamed) {
+    array.meaning += (holder.meaning.empty() ? "" : ": ") + std::string(field.key);
+  }
+  array.measure = field.measure.value_or(holder.measure);
+  array.is_from_bins |= field.is_from_bins;
+  array.is_verified &= field.is_verified;
+  return array;
+}
+
+/// `array` is what one value here would be.
+ArrayPlan plan_for(const Schema& schema, const Field* field, Variable array, std::size_t& count) {
+  ArrayPlan plan{.schema = &schema, .field = field, .number = count++};
+  if (schema.kind == Kind::kRecord) {
+    for (const Field& member : schema.fields) {
+      if (std::string_view(member.key) == "unit") array.unit_array = described(member, array).name;
+    }
+    for (const Field& member : schema.fields)
+      plan.children.push_back(plan_for(*member.schema, &member, described(member, array), count));
+  } else if (schema.item != nullptr) {
+    invariant((field->dimension == nullptr) == (schema.kind == Kind::kOptional),
+              "each list and map has a dimension");
+    const std::vector<std::string> outer = array.dimensions;
+    for (const char* dimension : {field->dimension, field->second_dimension}) {
+      if (dimension != nullptr) plan.own_dimensions.push_back(array.dimensions.emplace_back(dimension));
+    }
+    plan.array = {
+        .name = std::string(Variable::kStructure) + (array.name.empty() ? field->key : array.name),
+        .dimensions = schema.has_keys() ? array.dimensions : outer,
+        .meaning = schema.has_keys() ? "the place of each entry, or 0 for none" : "how many entries there are",
+        .values = std::vector<std::uint64_t>()};
+    plan.children.push_back(plan_for(*schema.item, field, array, count));
+  } else {
+    if (array.measure != Measure::kAmount) array.unit_array.clear();
+    if (schema.kind == Kind::kText) array.values = std::vector<std::string>();
+    if (schema.kind == Kind::kInteger || schema.kind == Kind::kFlag) array.values = std::vector<std::uint64_t>();
+    plan.array = std::move(array);
+  }
+  return plan;
+}
+
+}  // namespace
+
+ArrayPlan ArrayPlan::of(const Schema& record) {
+  std::size_t count = 0;
+  return plan_for(record, nullptr, {}, count);
+}
+
+Variable ArrayPlan::coordinate(const std::string& dimension) const {
+  if (schema->kind == Kind::kByLevel) return {dimension, {dimension}, "probability below a quantile"};
+  return {.name = dimension,
+          .dimensions = {dimension},
+          .meaning = "the name of each",
+          .values = std::vector<std::string>()};
+}
+
+}  // namespace giveortake

@@ -1,0 +1,37 @@
+// What the writer and the reader of a result file agree on. docs/results.md describes it.
+#pragma once
+
+#include "base/input_error.hpp"
+#include "host/analyses/answer.hpp"
+#include "host/results/checksum.hpp"
+
+namespace giveortake {
+
+inline constexpr const char* kFormatName = "giveortake";
+/// A reader takes the arrays that a file has, so adding one needs no new version.
+inline constexpr std::uint64_t kFormatVersion = 1;
+
+/// A file of ours that was changed after it was written.
+class Altered : public InputError {
+ public:
+  using InputError::InputError;
+
+  static Altered in(const std::string& how) {
+    return Altered("the file has been altered: " + how, "use the original file, or run the scenario again");
+  }
+};
+
+/// How many of a batch's rows to write or read at a time, given the cells of one.
+std::size_t rows_at_once(std::size_t cells_in_a_row);
+
+/// An array has a checksum of its own, so that a file without it still opens. The root's covers the scenario.
+bool has_own_checksum(const Variable& variable);
+void add_values(const Array& values, Checksum& checksum);
+
+/// The root's, of the summary, the scenario and any tallies. Those of the columns of samples are added to it.
+std::uint64_t root_checksum(const Answer& answer, const std::function<void(const Sink&)>& give_summary);
+
+/// What holds the answer's kept samples and draws; null if it can have none.
+Result* sampled_run_of(const Answer& answer);
+
+}  // namespace giveortake

@@ -1,0 +1,86 @@
+#include "host/views/text/comparison_page.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
+#include "host/views/text/run_screen.hpp"
+#include "host/views/text/run_tables.hpp"
+#include "host/views/wording/format.hpp"
+#include "host/views/wording/sentence.hpp"
+
+namespace giveortake {
+namespace {
+
+using Rows = std::vector<Page::Row>;
+
+std::string chance(const Ratio& ratio, std::uint64_t samples) {
+  if (ratio.constant) return ratio.chance_a_exceeds_b > 0.5 ? "in every sample" : "in no sample";
+  return "in " + short_share(ratio.chance_a_exceeds_b, samples);
+}
+
+void add_distributions(const Result& result, Page& page) {
+  Rows rows{{"output", fmt::format("A: median ({:g}% interval)", 100 * result.interval), "B"}};
+  Named<std::vector<std::string>> scopes;  // each description, with its outputs
+  for (const std::string& name : result.comparison->outputs) {
+    const OutputResult& a = result.outputs["a." + name];
+    const OutputResult& b = result.outputs["b." + name];
+    rows.push_back({name, figure(a), figure(b)});
+    std::string text = in_sentence(described(result.scope_of(b)));
+    if (result.scope_of(a).leaves_out != result.scope_of(b).leaves_out)
+      text = fmt::format("for A, {}; for B, {}", in_sentence(described(result.scope_of(a))), text);
+    if (scopes.empty() || scopes.back().first != text) scopes.push_back({text, {}});
+    scopes.back().second.push_back(name);
+  }
+  page.add_table(rows);
+  for (const auto& [text, names] : scopes) {
+    if (!text.empty()) page.add_item(listed(names) + ": " + text + ".");
+  }
+}
+
+void add_readings(const Result& result, Page& page) {
+  for (const auto& [name, reading] : result.comparison->readings) {
+    if (name == "like_for_like" && reading.shared.empty()) continue;
+    page.add_heading(reading.shared.empty()
+                         ? "Independent: the assumptions of A say nothing about those of B"
+                         : fmt::format("{}: the same percentile of {}",
+                                       name == "as_asked" ? "As asked" : "Like for like", listed(reading.shared)));
+    Rows rows{{"output", "A over B", "A exceeds B"}};
+    for (const auto& [output, ratio] : reading.ratios)
+      rows.push_back({output, with_interval("", ratio.median, ratio.interval), chance(ratio, result.samples)});
+    page.add_table(rows);
+  }
+}
+
+void add_differences(const Result& result, Page& page) {
+  if (result.comparison->differences.empty()) return;
+  page.add_heading("Where the published figures rest on different inputs");
+  Rows rows{{"input", "A", "B", "meaning"}};
+  for (const auto& [name, difference] : result.comparison->differences) {
+    rows.push_back({name, exact_or(difference.unit, difference.a, "not stated"),
+                    exact_or(difference.unit, difference.b, "not stated"), difference.label});
+  }
+  page.add_table(rows);
+}
+
+}  // namespace
+
+void add_comparison(const Result& result, Page& page) {
+  add_distributions(result, page);
+  add_readings(result, page);
+  add_differences(result, page);
+}
+
+std::string render_comparison(const Result& result, Page::Form form) {
+  Page page(form);
+  page.add_heading(fmt::format("A: {}. B: {}.", result.comparison->a, result.comparison->b));
+  page.add_paragraph(describe_what_if(result));
+  if (!result.sentence.empty()) page.add_quotation(result.sentence);
+  add_comparison(result, page);
+  if (page.is_markdown()) add_sources(result.inputs, page);
+  return page.str();
+}
+
+}  // namespace giveortake

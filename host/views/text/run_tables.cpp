@@ -1,0 +1,68 @@
+#include "host/views/text/run_tables.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
+#include "host/views/text/indices.hpp"
+#include "host/views/text/run_screen.hpp"
+#include "host/views/wording/format.hpp"
+#include "host/views/wording/sentence.hpp"
+
+namespace giveortake {
+
+using Rows = std::vector<Page::Row>;
+
+std::string figure(const OutputResult& output) {
+  return with_interval(output.unit, output.median(), output.interval);
+}
+
+std::string exact_or(const std::string& unit, double value, const char* otherwise) {
+  return std::isnan(value) ? otherwise : Amounts(unit, value).exact(value);
+}
+
+std::string described(const ScopeResult& scope) {
+  return scope.title + (scope.leaves_out.empty() ? "" : " (leaves out " + scope.leaves_out + ")");
+}
+
+void add_sources(const Named<InputResult>& inputs, Page& page) {
+  Rows rows{{"input", "meaning", "value", "basis", "date", "source or reason"}};
+  for (const auto& [name, input] : inputs) {
+    const std::string evidence =
+        input.source + (input.source.empty() || input.about.empty() ? "" : " - ") + input.about;
+    if (input.used) rows.push_back({name, input.label, input.stated_value(), input.basis, input.date, evidence});
+  }
+  page.add_heading("Assumptions");
+  page.add_table(rows);
+  page.add_paragraph("\"A to B\" is a 90% range. What is reported is taken on trust.");
+}
+
+std::string render_markdown(const Result& result) {
+  Page page(Page::Form::kMarkdown);
+  page.add_heading(result.title);
+  page.add_paragraph(describe_what_if(result));
+  if (!result.sentence.empty()) page.add_quotation(result.sentence);
+  for (const std::string& scope : result.scopes_in_order()) {
+    Rows rows{{"figure", "headline", "as published", fmt::format("median ({:g}% interval)", 100 * result.interval),
+               "drivers"}};
+    for (const auto& [name, output] : result.outputs) {
+      if (output.scope != scope) continue;
+      if (rows.size() == 1 && !scope.empty()) page.add_heading(described(result.scope_of(output)));
+      const std::string drivers = main_drivers(result, output);
+      rows.push_back({output.label.empty() ? name : output.label,
+                      exact_or(output.unit, output.headline.value_or(Headline{}).value, ""),
+                      exact_or(output.unit, output.as_published, ""), figure(output),
+                      output.sensitivity && drivers.empty() ? kNoDriver : drivers});
+    }
+    page.add_table(rows);
+    if (const ScopeResult* found = result.scopes.find(scope)) page.add_paragraph(found->note);
+  }
+  add_sources(result.inputs, page);
+  page.add_paragraph(fmt::format("From {} samples, seed {}, by giveortake {}.", grouped(result.samples),
+                                 result.seed, result.version));
+  return page.str();
+}
+
+}  // namespace giveortake

@@ -1,0 +1,28 @@
+#include "scenarios/layers/guide.hpp"
+
+#include <toml++/toml.h>
+
+#include <sstream>
+
+#include "base/invariant.hpp"
+#include "scenarios/layers/catalogue.hpp"
+
+namespace giveortake {
+
+std::span<const BundledFile> guide_files();  // written by the build
+
+std::string guide_as_json(std::string_view name) {
+  const std::span<const BundledFile> files = guide_files();
+  const auto file = std::ranges::find(files, name, &BundledFile::name);
+  invariant(file != files.end(), "each guide is built in");
+  std::ostringstream json;
+  json << toml::json_formatter(toml::parse(file->text));
+  return json.str();
+}
+
+const BatchGuide& batch_guide() {
+  static const auto guide = read_guide<BatchGuide>("batch");
+  return guide;
+}
+
+}  // namespace giveortake

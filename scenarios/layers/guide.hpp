@@ -1,0 +1,28 @@
+// What the front ends say about the catalogue's subjects is in scenarios/guide/, so that no code names them.
+#pragma once
+
+#include "base/records/json.hpp"
+
+namespace giveortake {
+
+std::string guide_as_json(std::string_view name);
+
+template <class Record>
+Record read_guide(std::string_view name) {
+  return from_json<Record>(guide_as_json(name));
+}
+
+/// Which inputs' dates a batch shows for each row.
+struct BatchGuide {
+  std::string dated_unit;
+  std::string dated_heading;
+
+  static void declare(auto& add) {
+    add(&BatchGuide::dated_unit, "dated_unit");
+    add(&BatchGuide::dated_heading, "dated_heading");
+  }
+};
+
+const BatchGuide& batch_guide();
+
+}  // namespace giveortake

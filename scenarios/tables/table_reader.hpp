@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/document.hpp"
+#include "base/input_error.hpp"
+
+namespace giveortake {
+
+/// Rows of delimited text as spreadsheets save it: commas, semicolons, tabs or bars, any line ending, quoted cells
+/// over several lines, and blank rows, comments or a title around the table. Or the rows of a frame, as they stand.
+class TableReader {
+ public:
+  using Row = std::vector<std::string>;
+
+  /// The header is the first row, under whichever delimiter, that `is_header` accepts. If there is none, header()
+  /// is the row that looks most like one, and found_header() is false.
+  TableReader(const Document& document, const std::function<bool(const Row&)>& is_header);
+
+  [[nodiscard]] bool found_header() const { return found_header_; }
+  [[nodiscard]] const Row& header() const { return header_; }
+  [[nodiscard]] char delimiter() const { return delimiter_; }
+  /// Of the row last read.
+  [[nodiscard]] Place place() const { return {document_.origin, row_line_}; }
+
+  /// The next row that is not blank, trimmed, and as wide as the header. False at the end.
+  bool next(Row& row);
+
+  /// Whether that cell of the row last read was a number already, and so has a point for decimals.
+  [[nodiscard]] bool holds_number(std::size_t column) const;
+
+ private:
+  bool next_of_frame(Row& row);
+  [[nodiscard]] const Frame::Cell& frame_cell(std::size_t column) const;
+  void rewind(char delimiter);
+  bool next_raw(Row& row);
+  void read_quoted(std::string& cell);
+
+  const Document& document_;
+  std::string_view rest_;
+  char delimiter_ = ',';
+  int line_ = 1;
+  int row_line_ = 0;
+  bool unclosed_ = false;
+  Row header_;
+  bool found_header_ = false;
+};
+
+}  // namespace giveortake
