@@ -7,7 +7,7 @@
 #include <future>
 #include <mutex>
 
-#include "base/output_file.hpp"
+#include "base/encoding.hpp"
 #include "host/analyses/analysis.hpp"
 #include "host/frontends/cli/commands.hpp"
 #include "host/results/tabulation.hpp"

@@ -41,9 +41,9 @@ Access::Access() : lock_(library_mutex) {
 
 Access::~Access() { H5Eset_auto2(H5E_DEFAULT, printer_, printer_data_); }
 
-Handle string_type(H5T_cset_t characters) {
+Handle string_type(std::size_t length, H5T_cset_t characters) {
   Handle type(H5Tcopy(H5T_C_S1));
-  check(H5Tset_size(type, H5T_VARIABLE));
+  check(H5Tset_size(type, length));
   check(H5Tset_cset(type, characters));
   return type;
 }
@@ -162,7 +162,7 @@ std::string text_attribute(hid_t object, const char* name) {
   if (H5Tget_class(type) != H5T_STRING || element_count(Handle(H5Aget_space(attribute))) != 1) return {};
   if (check(H5Tis_variable_str(type)) > 0) {
     char* text = nullptr;
-    check(H5Aread(attribute, string_type(H5Tget_cset(type)), &text));
+    check(H5Aread(attribute, string_type(H5T_VARIABLE, H5Tget_cset(type)), &text));
     return take_string(text);
   }
   std::string text(H5Tget_size(type), '\0');

@@ -58,7 +58,7 @@ class Handle {
   hid_t id_;
 };
 
-Handle string_type(H5T_cset_t characters = H5T_CSET_UTF8);
+Handle string_type(std::size_t length = H5T_VARIABLE, H5T_cset_t characters = H5T_CSET_UTF8);
 
 Handle access_list();
 

@@ -143,11 +143,12 @@ void NetcdfWriter::add_text(const std::string& name, const ScratchFile& text) {
     const Array whole = Texts{collected([&](const Sink& sink) { text.copy_to(sink); })};
     return write(add_array(name, {}, whole), whole);
   }
-  const Handle type = string_type();
-  check(H5Tset_size(type, text.size()));
+  const Handle type = string_type(text.size());
   check(H5Tset_strpad(type, H5T_STR_NULLPAD));
-  haddr_t offset = H5Dget_offset(create(name, {}, type));
-  if (offset == HADDR_UNDEF) throw Failure();
+  const Handle dataset = create(name, {}, type);
+  haddr_t offset = H5Dget_offset(dataset);
+  invariant(offset != HADDR_UNDEF && H5Dget_storage_size(dataset) == text.size(),
+            "a text has its room in the file");
   text.copy_to([&](std::string_view piece) { file_.write(std::exchange(offset, offset + piece.size()), piece); });
 }
 

@@ -46,6 +46,16 @@ Flags flags_for(const std::string& device, const std::string& sampler) {
           {"sensitivity_samples", "2000"}};
 }
 
+void check_indices(const Sensitivity& found, const Sensitivity& wanted, double tolerance) {
+  const auto check_list = [&](auto list) {
+    REQUIRE(!(wanted.*list).empty());
+    for (const auto& [input, index] : wanted.*list)
+      CHECK_THAT((found.*list)[input].high, WithinAbs(index.high, tolerance));
+  };
+  for (const auto list : {&Sensitivity::first, &Sensitivity::total, &Sensitivity::shapley}) check_list(list);
+  check_list(&Sensitivity::second);
+}
+
 }  // namespace
 
 TEST_CASE("Every back end gives the CPU's figures", "[host][backends]") {
@@ -66,13 +76,7 @@ TEST_CASE("Every back end gives the CPU's figures", "[host][backends]") {
         CHECK_THAT(output.quantiles[level], WithinAbs(value, tolerance));
       REQUIRE(output.sensitivity.has_value() == (name != "undefined"));
       if (!output.sensitivity) continue;
-      for (const auto list :
-           {&Sensitivity::first, &Sensitivity::total, &Sensitivity::second, &Sensitivity::shapley}) {
-        REQUIRE(!(*wanted.sensitivity.*list).empty());
-        for (const auto& [input, index] : *wanted.sensitivity.*list) {
-          CHECK_THAT((*output.sensitivity.*list)[input].high, WithinAbs(index.high, 1e-9));
-        }
-      }
+      check_indices(*output.sensitivity, *wanted.sensitivity, 1e-9);
     }
   }
 }
@@ -97,11 +101,7 @@ TEST_CASE("In single precision too, every back end gives the CPU's figures", "[h
       CHECK_THAT(output.quantiles[0.5], WithinAbs(wanted.quantiles[0.5], wanted.quantile_errors[0.5] / 30));
       REQUIRE(output.sensitivity.has_value() == (name != "fixed"));
       if (!output.sensitivity) continue;
-      for (const auto list :
-           {&Sensitivity::first, &Sensitivity::total, &Sensitivity::second, &Sensitivity::shapley}) {
-        for (const auto& [input, index] : *wanted.sensitivity.*list)
-          CHECK_THAT((*output.sensitivity.*list)[input].high, WithinAbs(index.high, 1e-5));
-      }
+      check_indices(*output.sensitivity, *wanted.sensitivity, 1e-5);
     }
   }
 }
