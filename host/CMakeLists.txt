@@ -22,9 +22,9 @@ set_target_properties(giveortake PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_B
 add_custom_command(TARGET giveortake POST_BUILD COMMAND giveortake completion bash > ${PROJECT_BINARY_DIR}/completion.bash)
 
 add_library(giveortake_library SHARED frontends/library/analysis.cpp)
-target_link_libraries(giveortake_library PRIVATE giveortake_storage giveortake_cuda)
+target_link_libraries(giveortake_library PRIVATE giveortake_storage giveortake_engine giveortake_cuda)
 target_compile_features(giveortake_library INTERFACE cxx_std_17)
-target_link_options(giveortake_library PRIVATE -Wl,--exclude-libs,ALL)
+target_link_options(giveortake_library PRIVATE -Wl,--exclude-libs,ALL -Wl,--no-undefined)
 set_target_properties(giveortake_library PROPERTIES OUTPUT_NAME giveortake EXPORT_NAME giveortake SOVERSION 0)
 
 # Unoptimised, the pilot's sort would take a third of the sanitizers' time.
