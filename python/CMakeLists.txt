@@ -4,7 +4,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m pybind11 --cmakedir
 find_package(pybind11 CONFIG REQUIRED HINTS ${pybind11_folder})
 
 pybind11_add_module(_core NO_EXTRAS core.cpp)
-target_link_libraries(_core PRIVATE giveortake_cli giveortake_storage giveortake_cuda)
+target_link_libraries(_core PRIVATE giveortake_cli giveortake_storage giveortake_engine giveortake_cuda)
 target_compile_options(_core PRIVATE $<$<CONFIG:Release>:-O1>)
 # Nothing but the entry point shows, so other copies of the CUDA runtime in the process cannot clash with ours.
 target_link_options(_core PRIVATE -Wl,--exclude-libs,ALL)

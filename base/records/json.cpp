@@ -47,7 +47,7 @@ void decode(const Json& json, Ref into) {
       break;
     case Kind::kRecord:
       for (const Field& field : schema.fields) {
-        if (!field.is_derived && json.contains(field.key))
+        if (!field.is(field_traits::kDerived) && json.contains(field.key))
           field.visit(into.data, [&](Ref member) { decode(json[field.key], member); });
       }
       break;
@@ -100,8 +100,8 @@ JsonWriter& JsonWriter::key(const std::string& name) {
 
 void JsonWriter::members(Ref record, const std::function<bool(std::string_view)>& is_wanted) {
   for (const Field& field : record.schema->fields) {
-    if (field.is_derived || !(field.is_printed || style_ == Style::kWhole) || (is_wanted && !is_wanted(field.key)))
-      continue;
+    const bool is_hidden = field.is(field_traits::kUnprinted) && style_ != Style::kWhole;
+    if (field.is(field_traits::kDerived) || is_hidden || (is_wanted && !is_wanted(field.key))) continue;
     field.visit(record.data, [&](Ref member) { key(field.key).value(member); });
   }
 }

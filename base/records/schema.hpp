@@ -1,9 +1,9 @@
-// A record is a plain struct that declares each of its fields once:
+// A record is a plain struct that declares each of its fields once, with what there is to know of it:
 //
-//     static void declare(auto& add) { add(&Output::mean, "mean", Measure::kAmount, "mean"); }
+//     FIELD(double, mean, kAmount, "mean") = kNaN;
 //
 // Its JSON, its labelled arrays and the checks of `verify` all follow from that. Users' scripts and files depend on
-// the keys and the arrays' names, so add to them but never rename.
+// the names of the fields and of their arrays, so add to them but never rename.
 #pragma once
 
 #include <cstdint>
@@ -37,46 +37,51 @@ struct Ref {
 
 using UseRef = std::function<void(Ref)>;
 
+/// What may be said of a field, beside its Measure and its meaning.
+namespace field_traits {
+using enum Measure;
+
+/// Each list and map needs a dimension, which others may share. A map by pairs with two is a symmetric matrix.
+struct Along {
+  const char* first = nullptr;
+  const char* second = nullptr;
+};
+/// Its array's name, in place of the keys from the root down joined by underscores. If empty, its key is left out.
+struct StoredAs {
+  const char* name = nullptr;
+};
+/// Its key, in place of the member's name.
+struct KeyedAs {
+  const char* name;
+};
+enum Flag : unsigned {
+  kUnprinted = 1,   // stored, but left out of the JSON
+  kAlways = 2,      // its arrays are there even if nothing has it
+  kFromBins = 4,    // a sample that is rounded into the next bin moves it
+  kUnverified = 8,  // running the stored scenario again does not give it
+  kDerived = 16,    // computed for the arrays, and never read back
+};
+}  // namespace field_traits
+
 /// What it leaves unsaid, it takes from the field that holds its record.
 struct Field {
   const char* key;
-  std::optional<Measure> measure;
-  const char* meaning;
   const Schema* schema;
   std::function<void(void* record, const UseRef&)> visit;
-  bool is_derived = false;  // computed for the arrays, and never read back
+  std::optional<Measure> measure;
+  const char* meaning = nullptr;
+  field_traits::Along dimensions;
+  field_traits::StoredAs array;
+  unsigned flags = 0;
 
-  const char* array = nullptr;
-  const char* dimension = nullptr;
-  const char* second_dimension = nullptr;
-  bool is_printed = true;
-  bool is_always_stored = false;
-  bool is_from_bins = false;
-  bool is_verified = true;
+  [[nodiscard]] bool is(field_traits::Flag flag) const { return (flags & flag) != 0; }
 
-  /// Each list and map needs a dimension, which others may share.
-  Field& along(const char* name) { return set(dimension, name); }
-  /// For a map by pairs: a symmetric matrix, whose second dimension has the labels of the first.
-  Field& along(const char* first, const char* second) { return along(first).set(second_dimension, second); }
-  /// In place of the keys from the root down, joined by underscores.
-  Field& named(const char* name) { return set(array, name); }
-  /// Its key is no part of the name.
-  Field& unnamed() { return set(array, ""); }
-  /// Stored, but left out of the JSON.
-  Field& unprinted() { return set(is_printed, false); }
-  /// Its arrays are there even if nothing has it.
-  Field& always() { return set(is_always_stored, true); }
-  /// Read from bins, so a sample that is rounded into the next one moves it.
-  Field& from_bins() { return set(is_from_bins, true); }
-  /// Running the stored scenario again does not give it.
-  Field& unverified() { return set(is_verified, false); }
-
- private:
-  template <class T>
-  Field& set(T& member, T value) {
-    member = value;
-    return *this;
-  }
+  void set(Measure given) { measure = given; }
+  void set(const char* given) { meaning = given; }
+  void set(field_traits::Along given) { dimensions = given; }
+  void set(field_traits::StoredAs given) { array = given; }
+  void set(field_traits::KeyedAs given) { key = given.name; }
+  void set(field_traits::Flag given) { flags |= given; }
 };
 
 struct Schema {
@@ -110,20 +115,52 @@ inline void for_each_item(Ref collection, const Schema::UseItem& use) {
     collection.schema->visit(collection.data, i, use);
 }
 
-/// What `declare` is given. It takes a data member, or a member function for a derived field.
-template <class Record>
+// Each FIELD adds an overload of `declare` that takes its own Line. A Line converts to any earlier one, so a call
+// finds the last field up to that line, which first declares those before it.
+template <int kNumber>
+struct Line : Line<kNumber - 1> {};
+template <>
+struct Line<0> {};
+inline constexpr int kLastLine = 300;
+
+/// Describes a member function's result as if it were a field.
+#define DERIVED_FIELD(name, ...)                                     \
+  static_assert(__LINE__ <= kLastLine);                              \
+  template <class Owner>                                             \
+  static void declare(Line<__LINE__> line, FieldAdder<Owner>& add) { \
+    using namespace field_traits;                                    \
+    add.field(line, &Owner::name, #name __VA_OPT__(, ) __VA_ARGS__); \
+  }
+#define FIELD(Type, name, ...) DERIVED_FIELD(name, __VA_ARGS__) Type name
+
+template <class Owner>
 struct FieldAdder {
   std::vector<Field>& fields;
 
-  template <class Member>
-  Field& operator()(Member member, const char* key, std::optional<Measure> measure = {},
-                    const char* meaning = nullptr) {
-    using Value = std::remove_cvref_t<std::invoke_result_t<Member, Record&>>;
+  /// A record that extends another names it as its `Base`, whose fields come first.
+  template <int kLine>
+  void fields_up_to() {
+    if constexpr (requires { Owner::declare(Line<kLine>(), *this); }) {
+      Owner::declare(Line<kLine>(), *this);
+    } else if constexpr (requires { typename Owner::Base; }) {
+      for (Field field : schema_of<typename Owner::Base>().fields) {
+        field.visit = [visit = field.visit](void* record, const UseRef& use) {
+          visit(static_cast<typename Owner::Base*>(static_cast<Owner*>(record)), use);
+        };
+        fields.push_back(field);
+      }
+    }
+  }
+
+  template <int kLine, class Member>
+  void field(Line<kLine> /*line*/, Member member, const char* key, auto... traits) {
+    fields_up_to<kLine - 1>();
     const auto visit = [member](void* record, const UseRef& use) {
-      use(ref_to(std::invoke(member, *static_cast<Record*>(record))));
+      use(ref_to(std::invoke(member, *static_cast<Owner*>(record))));
     };
-    return fields.emplace_back(
-        Field{key, measure, meaning, &schema_of<Value>(), visit, std::is_member_function_pointer_v<Member>});
+    fields.push_back({key, &schema_of<std::remove_cvref_t<std::invoke_result_t<Member, Owner&>>>(), visit});
+    if (std::is_member_function_pointer_v<Member>) fields.back().set(field_traits::kDerived);
+    (fields.back().set(traits), ...);
   }
 };
 
@@ -137,8 +174,7 @@ inline Schema describe(const std::string* /*type*/) { return {Schema::Kind::kTex
 template <class Record>
 Schema describe(const Record* /*type*/) {
   Schema schema{Schema::Kind::kRecord};
-  FieldAdder<Record> add{schema.fields};
-  Record::declare(add);
+  FieldAdder<Record>{schema.fields}.template fields_up_to<kLastLine>();
   return schema;
 }
 

@@ -16,7 +16,7 @@ void pack(Ref record, std::string& bytes) {
     bytes += record.as<std::string>();
   } else if (schema.kind == Kind::kRecord) {
     for (const Field& field : schema.fields) {
-      if (!field.is_derived) field.visit(record.data, [&](Ref member) { pack(member, bytes); });
+      if (!field.is(field_traits::kDerived)) field.visit(record.data, [&](Ref member) { pack(member, bytes); });
     }
   } else if (schema.item != nullptr) {
     pack(ref_to<std::uint64_t>(schema.size(record.data)), bytes);
@@ -38,7 +38,7 @@ void unpack(std::string_view& bytes, Ref record) {
     bytes.remove_prefix(count);
   } else if (schema.kind == Kind::kRecord) {
     for (const Field& field : schema.fields) {
-      if (!field.is_derived) field.visit(record.data, [&](Ref member) { unpack(bytes, member); });
+      if (!field.is(field_traits::kDerived)) field.visit(record.data, [&](Ref member) { unpack(bytes, member); });
     }
   } else if (schema.item != nullptr) {
     schema.clear(record.data);

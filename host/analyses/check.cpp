@@ -17,13 +17,13 @@ Placing placing_in(const Result& result, std::size_t number, bool ranked) {
   const auto& [name, output] = result.outputs.at(number);
   const ScopeResult scope = result.scope_of(output);
   return {.output = name,
-          .label = output.label.empty() ? name : output.label,
-          .unit = output.unit,
-          .scope = scope.title,
-          .leaves_out = scope.leaves_out,
           .claim = output.headline->value,
+          .unit = output.unit,
           .share_below = ranked ? output.headline->share_below : kNaN,
           .verdict = ranked ? verdict_on(output) : "",
+          .label = output.label.empty() ? name : output.label,
+          .scope = scope.title,
+          .leaves_out = scope.leaves_out,
           .constant = output.constant,
           .median = output.median(),
           .interval = output.interval};

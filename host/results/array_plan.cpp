@@ -9,17 +9,17 @@ using Kind = Schema::Kind;
 
 Variable described(const Field& field, const Variable& holder) {
   Variable array = holder;
-  const bool is_unnamed = field.array != nullptr && *field.array == 0;
-  if (field.array == nullptr) array.name += (holder.name.empty() ? "" : "_") + std::string(field.key);
-  if (field.array != nullptr && !is_unnamed) array.name = field.array;
+  const bool is_unnamed = field.array.name != nullptr && *field.array.name == 0;
+  if (field.array.name == nullptr) array.name += (holder.name.empty() ? "" : "_") + std::string(field.key);
+  if (field.array.name != nullptr && !is_unnamed) array.name = field.array.name;
   if (field.meaning != nullptr) {
     array.meaning = field.meaning;
   } else if (!is_unnamed) {
     array.meaning += (holder.meaning.empty() ? "" : ": ") + std::string(field.key);
   }
   array.measure = field.measure.value_or(holder.measure);
-  array.is_from_bins |= field.is_from_bins;
-  array.is_verified &= field.is_verified;
+  array.is_from_bins |= field.is(field_traits::kFromBins);
+  array.is_verified &= !field.is(field_traits::kUnverified);
   return array;
 }
 
@@ -33,10 +33,10 @@ ArrayPlan plan_for(const Schema& schema, const Field* field, Variable array, std
     for (const Field& member : schema.fields)
       plan.children.push_back(plan_for(*member.schema, &member, described(member, array), count));
   } else if (schema.item != nullptr) {
-    invariant((field->dimension == nullptr) == (schema.kind == Kind::kOptional),
+    invariant((field->dimensions.first == nullptr) == (schema.kind == Kind::kOptional),
               "each list and map has a dimension");
     const std::vector<std::string> outer = array.dimensions;
-    for (const char* dimension : {field->dimension, field->second_dimension}) {
+    for (const char* dimension : {field->dimensions.first, field->dimensions.second}) {
       if (dimension != nullptr) plan.own_dimensions.push_back(array.dimensions.emplace_back(dimension));
     }
     plan.array = {

@@ -8,54 +8,30 @@
 namespace giveortake {
 
 struct BatchRow {
-  std::string name;
-  std::uint64_t line = 0;
-  Named<std::string> carried;
-  std::vector<std::string> with;
-  std::vector<std::string> set;
-  std::vector<std::string> fell_back;
-  std::vector<std::string> ignored;
-  std::string price_date;
-  std::string error;
-  std::optional<Result> result;  // none after an error, or in a dry run
+  FIELD(std::string, name, kNote, "the name of each row", StoredAs{"run"});
+  FIELD(std::uint64_t, line, kNote, "its line in the table") = 0;
+  FIELD(Named<std::string>, carried, kNote, "its cells that were carried through", Along{"column"});
+  FIELD(std::vector<std::string>, with, kNote, "the layers that it names", Along{"layer"});
+  FIELD(std::vector<std::string>, set, kNote, "the values that it sets", Along{"assignment"});
+  FIELD(std::vector<std::string>, fell_back, StoredAs{"empty_cells"}, Along{"empty_cell"});
+  DERIVED_FIELD(fell_back_listed, kNote, "its empty cells, which kept the scenario's values", KeyedAs{"fell_back"})
+  FIELD(std::vector<std::string>, ignored, kNote, "inputs that it sets, but that affect no output",
+        Along{"ignored_input"});
+  FIELD(std::string, price_date, kNote, "the date of its prices");
+  FIELD(std::string, error, kNote, "why it did not run");
+  FIELD(std::optional<Result>, result, StoredAs{""});  // none after an error, or in a dry run
 
   [[nodiscard]] std::string fell_back_listed() const { return listed(fell_back, ", "); }
-
-  static void declare(auto& add) {
-    using enum Measure;
-    add(&BatchRow::name, "name", kNote, "the name of each row").named("run");
-    add(&BatchRow::line, "line", kNote, "its line in the table");
-    add(&BatchRow::carried, "carried", kNote, "its cells that were carried through").along("column");
-    add(&BatchRow::with, "with", kNote, "the layers that it names").along("layer");
-    add(&BatchRow::set, "set", kNote, "the values that it sets").along("assignment");
-    add(&BatchRow::fell_back, "fell_back").named("empty_cells").along("empty_cell");
-    add(&BatchRow::fell_back_listed, "fell_back", kNote, "its empty cells, which kept the scenario's values");
-    add(&BatchRow::ignored, "ignored", kNote, "inputs that it sets, but that affect no output")
-        .along("ignored_input");
-    add(&BatchRow::price_date, "price_date", kNote, "the date of its prices");
-    add(&BatchRow::error, "error", kNote, "why it did not run");
-    add(&BatchRow::result, "result").unnamed();
-  }
 };
 
 struct Batch {
-  std::string title;
-  std::string table;
-  std::vector<std::string> unused_columns;
-  std::optional<ShardNumber> shard;
-  std::uint64_t identity = 0;
-  Spool<BatchRow> rows;
-  bool is_rehearsal = false;
-
-  static void declare(auto& add) {
-    add(&Batch::title, "title").named("batch_title");
-    add(&Batch::table, "table");
-    add(&Batch::unused_columns, "unused_columns").along("unused_column");
-    add(&Batch::shard, "share").named("shard");
-    add(&Batch::identity, "identity", Measure::kNote, "a checksum of all that its shards must have in common");
-    add(&Batch::is_rehearsal, "is_rehearsal", Measure::kNote, "whether rows were read but not run").unprinted();
-    add(&Batch::rows, "rows").unnamed().along("run").always();
-  }
+  FIELD(std::string, title, StoredAs{"batch_title"});
+  FIELD(std::string, table);
+  FIELD(std::vector<std::string>, unused_columns, Along{"unused_column"});
+  FIELD(std::optional<ShardNumber>, shard, KeyedAs{"share"}, StoredAs{"shard"});
+  FIELD(std::uint64_t, identity, kNote, "a checksum of all that its shards must have in common") = 0;
+  FIELD(bool, is_rehearsal, kNote, "whether rows were read but not run", kUnprinted) = false;
+  FIELD(Spool<BatchRow>, rows, StoredAs{""}, Along{"run"}, kAlways);
 };
 
 }  // namespace giveortake

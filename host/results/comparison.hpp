@@ -7,62 +7,34 @@ namespace giveortake {
 
 /// One output of A over the same of B.
 struct Ratio {
-  double median = kNaN;
-  Ends interval;
-  bool constant = false;
-  double chance_a_exceeds_b = kNaN;
-
-  static void declare(auto& add) {
-    add(&Ratio::median, "median");
-    add(&Ratio::interval, "interval");
-    add(&Ratio::constant, "constant", Measure::kNote);
-    add(&Ratio::chance_a_exceeds_b, "chance_a_exceeds_b").named("chance_a_exceeds_b");
-  }
+  FIELD(double, median) = kNaN;
+  FIELD(Ends, interval);
+  FIELD(bool, constant, kNote) = false;
+  FIELD(double, chance_a_exceeds_b, StoredAs{"chance_a_exceeds_b"}) = kNaN;
 };
 
 /// A comparison with some inputs at the same percentile in both scenarios.
 struct Reading {
-  std::vector<std::string> shared;
-  Named<Ratio> ratios;
-
-  static void declare(auto& add) {
-    add(&Reading::shared, "shared").along("shared_input");
-    add(&Reading::ratios, "ratios", Measure::kNumber, "A over B").named("ratio").along("compared_output");
-  }
+  FIELD(std::vector<std::string>, shared, Along{"shared_input"});
+  FIELD(Named<Ratio>, ratios, kNumber, "A over B", StoredAs{"ratio"}, Along{"compared_output"});
 };
 
 /// An input's published values in two scenarios; NaN where one gives none.
 struct Difference {
-  double a = kNaN;
-  double b = kNaN;
-  std::string unit;
-  std::string label;
-
-  static void declare(auto& add) {
-    add(&Difference::a, "a", Measure::kAmount);
-    add(&Difference::b, "b", Measure::kAmount);
-    add(&Difference::unit, "unit");
-    add(&Difference::label, "label");
-  }
+  FIELD(double, a, kAmount) = kNaN;
+  FIELD(double, b, kAmount) = kNaN;
+  FIELD(std::string, unit);
+  FIELD(std::string, label);
 };
 
 struct Comparison {
-  std::string a;
-  std::string b;
-  std::vector<std::string> outputs;
-  std::vector<std::string> shared;
-  Named<Reading> readings;
-  Named<Difference> differences;
-
-  static void declare(auto& add) {
-    using enum Measure;
-    add(&Comparison::a, "a", kNote, "title of A");
-    add(&Comparison::b, "b", kNote, "title of B");
-    add(&Comparison::outputs, "outputs", kNote, "outputs that both have").along("common_output");
-    add(&Comparison::shared, "shared", kNote, "inputs that are shared in the result itself").along("shared_input");
-    add(&Comparison::readings, "readings").along("reading");
-    add(&Comparison::differences, "differences", kNote, "published inputs that differ").along("differing_input");
-  }
+  FIELD(std::string, a, kNote, "title of A");
+  FIELD(std::string, b, kNote, "title of B");
+  FIELD(std::vector<std::string>, outputs, kNote, "outputs that both have", Along{"common_output"});
+  FIELD(std::vector<std::string>, shared, kNote, "inputs that are shared in the result itself",
+        Along{"shared_input"});
+  FIELD(Named<Reading>, readings, Along{"reading"});
+  FIELD(Named<Difference>, differences, kNote, "published inputs that differ", Along{"differing_input"});
 };
 
 }  // namespace giveortake

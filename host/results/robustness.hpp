@@ -7,63 +7,33 @@
 namespace giveortake {
 
 struct Spread {
-  ByLevel<double> quantiles;
-  Ends interval;
-
-  static void declare(auto& add) {
-    add(&Spread::quantiles, "quantiles").along("level");
-    add(&Spread::interval, "interval");
-  }
+  FIELD(ByLevel<double>, quantiles, Along{"level"});
+  FIELD(Ends, interval);
 };
 
 /// One output over every variant of the assumptions.
 struct Envelope {
-  std::string unit;
-  ByLevel<Ends> quantiles;
-  Ends interval;
-  Named<Spread> variants;
-
-  static void declare(auto& add) {
-    using enum Measure;
-    add(&Envelope::unit, "unit", kLabel);
-    add(&Envelope::quantiles, "quantiles", kAmount, "least and greatest quantile of any variant").along("level");
-    add(&Envelope::interval, "interval", kAmount, "what spans every variant's interval");
-    add(&Envelope::variants, "variants", kAmount, "in each variant").named("variant").along("variant");
-  }
+  FIELD(std::string, unit, kLabel);
+  FIELD(ByLevel<Ends>, quantiles, kAmount, "least and greatest quantile of any variant", Along{"level"});
+  FIELD(Ends, interval, kAmount, "what spans every variant's interval");
+  FIELD(Named<Spread>, variants, kAmount, "in each variant", StoredAs{"variant"}, Along{"variant"});
 };
 
 struct Survival {
-  std::string output;
-  double claim = kNaN;
-  std::string unit;
-  std::string verdict;
-  bool survives = true;
-  Named<std::string> variants;
-
-  static void declare(auto& add) {
-    add(&Survival::output, "output");
-    add(&Survival::claim, "claim", Measure::kAmount);
-    add(&Survival::unit, "unit");
-    add(&Survival::verdict, "verdict", {}, "verdict under the stated assumptions");
-    add(&Survival::survives, "survives", {}, "whether every variant agrees with it");
-    add(&Survival::variants, "variants", {}, "verdict in each variant").along("variant");
-  }
+  FIELD(std::string, output);
+  FIELD(double, claim, kAmount) = kNaN;
+  FIELD(std::string, unit);
+  FIELD(std::string, verdict, "verdict under the stated assumptions");
+  FIELD(bool, survives, "whether every variant agrees with it") = true;
+  FIELD(Named<std::string>, variants, "verdict in each variant", Along{"variant"});
 };
 
 struct Robustness : Provenance {
-  double level = kNaN;
-  std::string focus;
-  Named<Envelope> outputs;
-  std::vector<Survival> verdicts;
-
-  static void declare(auto& add) {
-    using enum Measure;
-    Provenance::declare(add);
-    add(&Robustness::level, "level", kNote, "probability within each interval").named("interval_level");
-    add(&Robustness::focus, "focus", kLabel, "the output whose variants are shown in full");
-    add(&Robustness::outputs, "outputs").unnamed().along("output");
-    add(&Robustness::verdicts, "verdicts", kLabel).along("judgement");
-  }
+  using Base = Provenance;
+  FIELD(double, level, kNote, "probability within each interval", StoredAs{"interval_level"}) = kNaN;
+  FIELD(std::string, focus, kLabel, "the output whose variants are shown in full");
+  FIELD(Named<Envelope>, outputs, StoredAs{""}, Along{"output"});
+  FIELD(std::vector<Survival>, verdicts, kLabel, Along{"judgement"});
 };
 
 }  // namespace giveortake

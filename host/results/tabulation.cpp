@@ -39,7 +39,8 @@ class Reader {
     const Kind kind = plan.schema->kind;
     if (kind == Kind::kRecord) {
       for (const ArrayPlan& child : plan.children) {
-        if (!child.field->is_derived) child.field->visit(into.data, [&](Ref member) { read(child, cell, member); });
+        if (!child.field->is(field_traits::kDerived))
+          child.field->visit(into.data, [&](Ref member) { read(child, cell, member); });
       }
       return;
     }
@@ -126,7 +127,8 @@ class Tabulation::Filler {
   }
 
   void allocate(const ArrayPlan& plan) {
-    if (plan.schema->item != nullptr && !plan.field->is_always_stored && !whole_.used_.contains(plan.number))
+    if (plan.schema->item != nullptr && !plan.field->is(field_traits::kAlways) &&
+        !whole_.used_.contains(plan.number))
       return;
     for (const std::string& dimension : plan.own_dimensions) add_dimension(plan, dimension);
     if (plan.has_array()) {
@@ -230,7 +232,7 @@ std::vector<Variable> declared_arrays(const Schema& record) {
 std::string row_dimension_of(const Schema& record) {
   const auto rows =
       std::ranges::find(record.fields, Kind::kRows, [](const Field& field) { return field.schema->kind; });
-  return rows == record.fields.end() ? "" : rows->dimension;
+  return rows == record.fields.end() ? "" : rows->dimensions.first;
 }
 
 void read_arrays(const Dataset& dataset, Ref record) {

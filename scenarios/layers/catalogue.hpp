@@ -1,10 +1,9 @@
 #pragma once
 
-#include <cstdint>
 #include <span>
-#include <string>
 #include <string_view>
-#include <vector>
+
+#include "base/records/schema.hpp"
 
 namespace giveortake {
 
@@ -18,41 +17,22 @@ struct BundledFile {
 std::span<const BundledFile> bundled_files();
 
 struct CatalogueValue {
-  std::string input;
-  std::string value;
-  std::string unit;
-  std::string basis;
-  std::string date;
-  std::string source;
-  std::string about;
-
-  static void declare(auto& add) {
-    add(&CatalogueValue::input, "input");
-    add(&CatalogueValue::value, "value");
-    add(&CatalogueValue::unit, "unit");
-    add(&CatalogueValue::basis, "basis");
-    add(&CatalogueValue::date, "date");
-    add(&CatalogueValue::source, "source");
-    add(&CatalogueValue::about, "about");
-  }
+  FIELD(std::string, input);
+  FIELD(std::string, value);
+  FIELD(std::string, unit);
+  FIELD(std::string, basis);
+  FIELD(std::string, date);
+  FIELD(std::string, source);
+  FIELD(std::string, about);
 };
 
 struct CatalogueEntry {
-  std::string name;
-  std::string title;
-  std::string developer;  // only a published run has one
-  std::vector<std::string> aliases;
-  std::vector<std::uint64_t> years;    // that can follow its name, after an @
-  std::vector<CatalogueValue> values;  // those that its own file gives, in every year
-
-  static void declare(auto& add) {
-    add(&CatalogueEntry::name, "name");
-    add(&CatalogueEntry::title, "title");
-    add(&CatalogueEntry::developer, "developer");
-    add(&CatalogueEntry::aliases, "aliases");
-    add(&CatalogueEntry::years, "years");
-    add(&CatalogueEntry::values, "values");
-  }
+  FIELD(std::string, name);
+  FIELD(std::string, title);
+  FIELD(std::string, developer);  // only a published run has one
+  FIELD(std::vector<std::string>, aliases);
+  FIELD(std::vector<std::uint64_t>, years);    // that can follow its name, after an @
+  FIELD(std::vector<CatalogueValue>, values);  // those that its own file gives, in every year
 };
 
 /// The entries with `word` in their name, title, developer or aliases, ignoring case and punctuation.

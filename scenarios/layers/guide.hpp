@@ -14,13 +14,8 @@ Record read_guide(std::string_view name) {
 
 /// Which inputs' dates a batch shows for each row.
 struct BatchGuide {
-  std::string dated_unit;
-  std::string dated_heading;
-
-  static void declare(auto& add) {
-    add(&BatchGuide::dated_unit, "dated_unit");
-    add(&BatchGuide::dated_heading, "dated_heading");
-  }
+  FIELD(std::string, dated_unit);
+  FIELD(std::string, dated_heading);
 };
 
 const BatchGuide& batch_guide();

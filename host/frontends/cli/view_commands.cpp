@@ -18,17 +18,10 @@ namespace giveortake::cli {
 namespace {
 
 struct Device {
-  std::string name;
-  std::string description;
-  bool usable = false;
-  std::string reason;  // why not
-
-  static void declare(auto& add) {
-    add(&Device::name, "name");
-    add(&Device::description, "description");
-    add(&Device::usable, "usable");
-    add(&Device::reason, "reason");
-  }
+  FIELD(std::string, name);
+  FIELD(std::string, description);
+  FIELD(bool, usable) = false;
+  FIELD(std::string, reason);  // why not
 };
 
 template <class Record>

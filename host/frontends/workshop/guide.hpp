@@ -6,49 +6,27 @@
 namespace giveortake {
 
 struct NewRun {
-  std::string name;
-  std::string title;
-
-  static void declare(auto& add) {
-    add(&NewRun::name, "name");
-    add(&NewRun::title, "title");
-  }
+  FIELD(std::string, name);
+  FIELD(std::string, title);
 };
 
 struct Menu {
-  std::string folder;
-
-  static void declare(auto& add) { add(&Menu::folder, "folder"); }
+  FIELD(std::string, folder);
 };
 
 struct AllRuns {
-  std::string input;
-  std::string unit;
-  std::string output;
-  std::string note;
-  std::string title;
-
-  static void declare(auto& add) {
-    add(&AllRuns::input, "input");
-    add(&AllRuns::unit, "unit");
-    add(&AllRuns::output, "output");
-    add(&AllRuns::note, "note");
-    add(&AllRuns::title, "title");
-  }
+  FIELD(std::string, input);
+  FIELD(std::string, unit);
+  FIELD(std::string, output);
+  FIELD(std::string, note);
+  FIELD(std::string, title);
 };
 
 struct WorkshopGuide {
-  std::string first;
-  std::vector<NewRun> new_runs;
-  std::vector<Menu> menus;
-  AllRuns all_runs;
-
-  static void declare(auto& add) {
-    add(&WorkshopGuide::first, "first");
-    add(&WorkshopGuide::new_runs, "new_runs");
-    add(&WorkshopGuide::menus, "menus");
-    add(&WorkshopGuide::all_runs, "all_runs");
-  }
+  FIELD(std::string, first);
+  FIELD(std::vector<NewRun>, new_runs);
+  FIELD(std::vector<Menu>, menus);
+  FIELD(AllRuns, all_runs);
 };
 
 }  // namespace giveortake
