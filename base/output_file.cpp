@@ -18,11 +18,21 @@ void require(bool succeeded) {
   if (!succeeded) throw std::system_error(errno, std::generic_category());
 }
 
+/// Calls pread or pwrite until all the bytes have moved.
+template <class Byte, class Move>
+void transfer(Move move, int descriptor, std::uint64_t offset, std::span<Byte> bytes) {
+  for (std::size_t done = 0; done < bytes.size();) {
+    const ssize_t moved = move(descriptor, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
+    require(moved > 0 || (moved < 0 && errno == EINTR));
+    done += static_cast<std::size_t>(std::max<ssize_t>(moved, 0));
+  }
+}
+
 }  // namespace
 
 TemporaryFile::TemporaryFile(const fs::path& folder)
     : path_(folder / fmt::format(".giveortake-{}-{:08x}.partial", getpid(), std::random_device()())),
-      descriptor_(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) {
+      descriptor_(open(path_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) {
   require(descriptor_ >= 0);
 }
 
@@ -32,11 +42,11 @@ TemporaryFile::~TemporaryFile() {
 }
 
 void TemporaryFile::write(std::uint64_t offset, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
-    require(written >= 0 || errno == EINTR);
-    if (written > 0) offset += written, bytes.remove_prefix(written);
-  }
+  transfer<const char>(pwrite, descriptor_, offset, bytes);
+}
+
+void TemporaryFile::read(std::uint64_t offset, std::span<char> bytes) const {
+  transfer(pread, descriptor_, offset, bytes);
 }
 
 void TemporaryFile::reserve(std::uint64_t offset, std::uint64_t bytes) {

@@ -18,6 +18,7 @@ class TemporaryFile {
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   void write(std::uint64_t offset, std::string_view bytes);
+  void read(std::uint64_t offset, std::span<char> bytes) const;
   /// Makes sure that the disk has room for these.
   void reserve(std::uint64_t offset, std::uint64_t bytes);
   void truncate(std::uint64_t bytes);

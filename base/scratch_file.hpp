@@ -1,11 +1,8 @@
 #pragma once
 
-#include <cstdint>
-#include <cstdio>
-#include <memory>
-#include <span>
+#include <optional>
 
-#include "base/sink.hpp"
+#include "base/output_file.hpp"
 
 namespace giveortake {
 
@@ -28,7 +25,7 @@ class ScratchFile {
   std::size_t most_in_memory_;
   std::uint64_t size_ = 0;
   std::string memory_;
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
+  std::optional<TemporaryFile> file_;
 };
 
 }  // namespace giveortake

@@ -11,18 +11,15 @@
 #include "host/analyses/analysis.hpp"
 #include "host/frontends/cli/commands.hpp"
 #include "host/results/tabulation.hpp"
-#include "host/storage/draws_file.hpp"
-#include "host/storage/reading.hpp"
-#include "host/storage/writing.hpp"
+#include "host/storage/storage.hpp"
 #include "host/views/html/charts.hpp"
-#include "host/views/text/run_screen.hpp"
+#include "host/views/text/render.hpp"
 
 namespace py = pybind11;
 
 namespace giveortake {
 namespace {
 
-using Texts = std::vector<std::string>;
 using Numbers = py::array_t<double, py::array::c_style | py::array::forcecast>;
 
 /// Does the work on another thread, while this one, mostly without the GIL, looks out for Ctrl-C and shows

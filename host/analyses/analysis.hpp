@@ -3,6 +3,7 @@
 
 #include "host/analyses/answer.hpp"
 #include "host/analyses/run.hpp"
+#include "host/results/batch.hpp"
 
 namespace giveortake {
 
@@ -12,6 +13,14 @@ struct Plan {
   std::function<AnswerPtr(Engine&, const Observer&)> run;
   std::function<void()> once_saved;
 };
+
+/// The plan of an analysis of one scenario: check it now, and `perform` it later.
+template <AnswerPtr (*perform)(const Prepared&, const Request&, Engine&, const Observer&)>
+Plan plan_to(const Request& request) {
+  const auto prepared = std::make_shared<const Prepared>(prepare(request));
+  return {prepared->model.scenario.files_read,
+          [=](Engine& engine, const Observer& observer) { return perform(*prepared, request, engine, observer); }};
+}
 
 /// Every analysis takes these.
 inline constexpr std::array kWhatIfOptions{"set", "with", "as_of"};
@@ -37,6 +46,11 @@ template <class Kind>
 AnswerPtr blank() {
   return std::make_shared<Kind>();
 }
+
+/// For the records that more than one part of the program makes.
+AnswerPtr answer_of(Result result);
+AnswerPtr answer_of(Shard shard);
+AnswerPtr answer_of(Batch batch);
 
 const std::vector<AnalysisDeclaration>& analyses();
 

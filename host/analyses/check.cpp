@@ -1,13 +1,11 @@
-#include "host/analyses/check.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include "base/records/json.hpp"
 #include "host/analyses/analysis.hpp"
-#include "host/analyses/implied.hpp"
+#include "host/analyses/claim.hpp"
 #include "host/analyses/questions.hpp"
-#include "host/views/text/check_page.hpp"
+#include "host/views/text/render.hpp"
 #include "host/views/wording/sentence.hpp"
 
 namespace giveortake {
@@ -113,28 +111,20 @@ class CheckAnswer final : public AnswerOf<Check> {
   }
 };
 
-Plan plan_check(const Request& request) {
-  const auto prepared = std::make_shared<const Prepared>(prepare(request));
-  return {prepared->model.scenario.files_read,
-          [prepared, claim = request.claim](Engine& engine, const Observer& observer) {
-            return std::make_shared<CheckAnswer>(check(*prepared, claim, engine, observer));
-          }};
-}
-
-}  // namespace
-
-Check check(const Prepared& prepared, const std::optional<std::string>& claim, Engine& engine,
-            const Observer& observer) {
+/// Judges a claim such as "cost=$5.6M" or, with none, the scenario's headlines.
+AnswerPtr check(const Prepared& prepared, const Request& request, Engine& engine, const Observer& observer) {
   const Model& model = prepared.model;
-  const std::vector<Claim> claims = claim ? std::vector{read_claim(model, *claim)} : headline_claims(model);
+  const std::vector<Claim> claims = claims_in(model, request.claim);
   if (claims.empty()) {
     throw InputError("it has no headline to check", "add a claim, as in '" + model.outputs[0].name() + "=5.6M'",
                      {model.scenario.origin});
   }
   Check found;
   for (const Claim& one : claims) judge(prepared, one, engine, observer, found);
-  return found;
+  return std::make_shared<CheckAnswer>(std::move(found));
 }
+
+}  // namespace
 
 AnalysisDeclaration declare_check() {
   using namespace option_groups;
@@ -143,7 +133,7 @@ AnalysisDeclaration declare_check() {
           {"scenario", "claim"},
           1,
           {kSampling, kProcessor, "interval"},
-          plan_check,
+          plan_to<check>,
           {blank<CheckAnswer>}};
 }
 

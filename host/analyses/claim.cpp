@@ -55,8 +55,6 @@ Claim parse(const Model& model, const std::string& text) {
   return {index, index, number, false, is_money && !value.has_dollar() && !value.written_unit()};
 }
 
-}  // namespace
-
 Claim read_claim(const Model& model, const std::string& text) {
   Claim claim = blaming({"claim " + quoted_text(text)}, "", [&] { return parse(model, text); });
   for (const std::size_t output : counterparts(model, claim.named)) {
@@ -67,7 +65,10 @@ Claim read_claim(const Model& model, const std::string& text) {
   return claim;
 }
 
-std::vector<Claim> headline_claims(const Model& model) {
+}  // namespace
+
+std::vector<Claim> claims_in(const Model& model, const std::optional<std::string>& text) {
+  if (text) return {read_claim(model, *text)};
   std::vector<Claim> claims;
   for (std::size_t i = 0; i < model.outputs.size(); ++i) {
     if (model.outputs[i].headline) claims.push_back({i, i, *model.outputs[i].headline, true});

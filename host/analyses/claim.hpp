@@ -13,10 +13,9 @@ struct Claim {
   bool is_bare_money = false;  // so a shell may have eaten its start
 };
 
-/// Reads "cost=$5.6M". A claim that matches a counterpart's headline moves there. Throws InputError.
-Claim read_claim(const Model& model, const std::string& text);
-
-std::vector<Claim> headline_claims(const Model& model);
+/// Reads "cost=$5.6M" or, with no text, gives the scenario's headlines. A claim that matches a counterpart's
+/// headline moves there. Throws InputError.
+std::vector<Claim> claims_in(const Model& model, const std::optional<std::string>& text);
 
 /// The outputs that are the same quantity as this one in some scope, itself first.
 std::vector<std::size_t> counterparts(const Model& model, std::size_t output);
@@ -26,5 +25,8 @@ double value_in(const Model& model, const Claim& claim, std::size_t output);
 
 /// For an output whose `headline` was set to the claim before the run.
 std::string verdict_on(const OutputResult& output);
+
+/// For each input in the formula of the claim's output, the values within its bounds that give the claim.
+Named<Implied> implied_values(const Model& model, const Claim& claim);
 
 }  // namespace giveortake

@@ -1,5 +1,3 @@
-#include "host/analyses/compare.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,7 +6,6 @@
 
 #include "base/text.hpp"
 #include "host/analyses/analysis.hpp"
-#include "host/analyses/run_answer.hpp"
 #include "host/engine/point_values.hpp"
 #include "host/views/wording/sentence.hpp"
 #include "scenarios/layers/parts.hpp"
@@ -92,15 +89,14 @@ Scenario ratios_and_chances(Scenario scenario, const std::vector<std::string>& o
   return scenario;
 }
 
-Plan plan_compare(const Request& request) {
-  const auto both = std::make_shared<const PreparedComparison>(prepare_comparison(request));
-  return {both->prepared.model.scenario.files_read, [both](Engine& engine, const Observer& observer) {
-            return std::make_shared<RunAnswer>(compare(*both, engine, observer));
-          }};
-}
+/// The scenarios as parts `a` and `b`, with the ratio of each output that they have in common.
+struct PreparedComparison {
+  Prepared prepared;  // with the sharing that was asked for
+  Comparison comparison;
+  Named<Scenario> readings;  // with none shared, all, and any other choice
+};
 
-}  // namespace
-
+/// The request's changes apply to both.
 PreparedComparison prepare_comparison(const Request& request) {
   const Resolver& resolver = request.resolver;
   const Changes layers{.with = request.changes.with, .as_of = request.changes.as_of};
@@ -165,6 +161,14 @@ Result compare(const PreparedComparison& prepared, Engine& engine, const Observe
   result.sentence = sentence_for(result);
   return result;
 }
+
+Plan plan_compare(const Request& request) {
+  const auto both = std::make_shared<const PreparedComparison>(prepare_comparison(request));
+  return {both->prepared.model.scenario.files_read,
+          [both](Engine& engine, const Observer& observer) { return answer_of(compare(*both, engine, observer)); }};
+}
+
+}  // namespace
 
 AnalysisDeclaration declare_compare() {
   using namespace option_groups;

@@ -1,11 +1,10 @@
-#include "host/analyses/implied.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <functional>
 #include <numeric>
 
 #include "distributions/host_device.hpp"
+#include "host/analyses/claim.hpp"
 
 namespace giveortake {
 namespace {

@@ -1,5 +1,3 @@
-#include "host/analyses/robustness.hpp"
-
 #include <algorithm>
 #include <cmath>
 
@@ -7,7 +5,7 @@
 #include "distributions/families.hpp"
 #include "host/analyses/analysis.hpp"
 #include "host/analyses/claim.hpp"
-#include "host/views/text/robustness_page.hpp"
+#include "host/views/text/render.hpp"
 
 namespace giveortake {
 namespace {
@@ -101,21 +99,12 @@ class RobustnessAnswer final : public AnswerOf<Robustness> {
   void print(Page::Form form, const Sink& sink) const override { sink(render_robustness(found_, form)); }
 };
 
-Plan plan_robustness(const Request& request) {
-  const auto prepared = std::make_shared<const Prepared>(prepare(request));
-  return {prepared->model.scenario.files_read,
-          [prepared, claim = request.claim](Engine& engine, const Observer& observer) {
-            return std::make_shared<RobustnessAnswer>(robustness(*prepared, claim, engine, observer));
-          }};
-}
-
-}  // namespace
-
-Robustness robustness(const Prepared& prepared, const std::optional<std::string>& claim, Engine& engine,
-                      const Observer& observer) {
+/// Runs the scenario with the same 90% ranges under other shapes, and with its inputs moving together, and asks
+/// whether the verdict on the claim, or else on each headline, changes.
+AnswerPtr robustness(const Prepared& prepared, const Request& request, Engine& engine, const Observer& observer) {
   Model model = prepared.model;
   Robustness found;
-  for (const Claim& one : claim ? std::vector{read_claim(model, *claim)} : headline_claims(model)) {
+  for (const Claim& one : claims_in(model, request.claim)) {
     model.outputs[one.output].headline = one.value;
     found.verdicts.push_back({model.outputs[one.output].name(), one.value, model.outputs[one.output].unit});
   }
@@ -138,12 +127,14 @@ Robustness robustness(const Prepared& prepared, const std::optional<std::string>
 
   if (stated.outputs[found.focus].tornado.size() > limits::kCorrelatedInputs) {
     found.warnings.emplace_back("there are too many inputs to try them moving together");
-    return found;
+  } else {
+    try_variant("moving together", moving_together(model, stated, found.focus, 0.5));
+    try_variant("in lockstep", moving_together(model, stated, found.focus, 1));
   }
-  try_variant("moving together", moving_together(model, stated, found.focus, 0.5));
-  try_variant("in lockstep", moving_together(model, stated, found.focus, 1));
-  return found;
+  return std::make_shared<RobustnessAnswer>(std::move(found));
 }
+
+}  // namespace
 
 AnalysisDeclaration declare_robustness() {
   using namespace option_groups;
@@ -152,7 +143,7 @@ AnalysisDeclaration declare_robustness() {
           {"scenario", "claim"},
           1,
           {kSampling, kProcessor, "interval"},
-          plan_robustness,
+          plan_to<robustness>,
           {blank<RobustnessAnswer>}};
 }
 

@@ -1,12 +1,8 @@
-#include "host/analyses/run_answer.hpp"
-
 #include "host/analyses/analysis.hpp"
 #include "host/analyses/questions.hpp"
 #include "host/analyses/shard.hpp"
 #include "host/views/html/report.hpp"
-#include "host/views/text/comparison_page.hpp"
-#include "host/views/text/run_screen.hpp"
-#include "host/views/text/run_tables.hpp"
+#include "host/views/text/render.hpp"
 
 namespace giveortake {
 namespace {
@@ -21,36 +17,42 @@ std::vector<Question> questions_about(const Result& result, Engine& engine, cons
   return questions_to_ask(prepared, output - prepared.model.outputs.begin(), engine, observer);
 }
 
-Plan plan_run(const Request& request) {
-  const auto prepared = std::make_shared<const Prepared>(prepare(request));
-  return {prepared->model.scenario.files_read,
-          [prepared, shard = request.shard](Engine& engine, const Observer& observer) -> AnswerPtr {
-            if (shard) return std::make_shared<ShardAnswer>(run_shard(*prepared, *shard, engine, observer));
-            return std::make_shared<RunAnswer>(run(*prepared, engine, observer));
-          }};
+/// Of `run` and of `compare`.
+class RunAnswer final : public AnswerOf<Result> {
+ public:
+  using AnswerOf::AnswerOf;
+
+  [[nodiscard]] const char* kind() const override { return "result"; }
+
+  void print(Page::Form form, const Sink& sink) const override {
+    if (form == Page::Form::kHtml) return sink(figures_html(found_));
+    if (found_.comparison) return sink(render_comparison(found_, form));
+    sink(form == Page::Form::kMarkdown ? render_markdown(found_) : render_result(found_));
+  }
+
+  [[nodiscard]] std::string report(Engine& engine, const Observer& observer) const override {
+    const std::string command = command_for("run", found_) + (found_.drawn.empty() ? "" : " --draws RESULT.h5");
+    return report_page(found_.title, figures_html(found_) +
+                                         questions_html(found_, questions_about(found_, engine, observer)) +
+                                         reproduction_html(found_.scenario, command, render_methods(found_)));
+  }
+
+  void repeat(const Repetition& repetition) const override {
+    Settings settings = repetition.processor;
+    settings.give("keep", std::to_string(found_.kept.rows()));
+    const RunAnswer again(run(prepare_again(found_, settings), repetition.engine, repetition.observer));
+    repetition.compare(*this, again, "");
+  }
+};
+
+AnswerPtr run_or_shard(const Prepared& prepared, const Request& request, Engine& engine, const Observer& observer) {
+  if (request.shard) return answer_of(run_shard(prepared, *request.shard, engine, observer));
+  return answer_of(run(prepared, engine, observer));
 }
 
 }  // namespace
 
-void RunAnswer::print(Page::Form form, const Sink& sink) const {
-  if (form == Page::Form::kHtml) return sink(figures_html(found_));
-  if (found_.comparison) return sink(render_comparison(found_, form));
-  sink(form == Page::Form::kMarkdown ? render_markdown(found_) : render_result(found_));
-}
-
-std::string RunAnswer::report(Engine& engine, const Observer& observer) const {
-  const std::string command = command_for("run", found_) + (found_.drawn.empty() ? "" : " --draws RESULT.h5");
-  return report_page(found_.title, figures_html(found_) +
-                                       questions_html(found_, questions_about(found_, engine, observer)) +
-                                       reproduction_html(found_.scenario, command, render_methods(found_)));
-}
-
-void RunAnswer::repeat(const Repetition& repetition) const {
-  Settings settings = repetition.processor;
-  settings.give("keep", std::to_string(found_.kept.rows()));
-  repetition.compare(*this, RunAnswer(run(prepare_again(found_, settings), repetition.engine, repetition.observer)),
-                     "");
-}
+AnswerPtr answer_of(Result result) { return std::make_shared<RunAnswer>(std::move(result)); }
 
 AnalysisDeclaration declare_run() {
   using namespace option_groups;
@@ -59,8 +61,8 @@ AnalysisDeclaration declare_run() {
           {"scenario"},
           1,
           {"draws", kSampling, kSensitivity, kProcessor, "shard", kOutput},
-          plan_run,
-          {blank<RunAnswer>, blank<ShardAnswer>}};
+          plan_to<run_or_shard>,
+          {blank<RunAnswer>, [] { return answer_of(Shard()); }}};
 }
 
 }  // namespace giveortake

@@ -80,19 +80,24 @@ class Replayer final : public TallyExchange {
   std::size_t pass_ = 0;
 };
 
+class ShardAnswer final : public AnswerOf<Shard> {
+ public:
+  using AnswerOf::AnswerOf;
+
+  [[nodiscard]] const char* kind() const override { return "shard"; }
+  [[nodiscard]] std::optional<Provenance> provenance() const override { return found_.start; }
+  void write_summary(const Sink& sink) const override { sink(to_json(found_, JsonWriter::Style::kOneLine)); }
+  void write_json(const Sink& sink) const override { sink(to_json(Named<ShardNumber>{{{"share", found_.shard}}})); }
+
+  void print(Page::Form /*form*/, const Sink& sink) const override {
+    sink(fmt::format("Shard {} of {} is done. 'giveortake merge' joins them.\n", found_.shard.number,
+                     found_.shard.count));
+  }
+};
+
 }  // namespace
 
-void ShardAnswer::print(Page::Form /*form*/, const Sink& sink) const {
-  sink(fmt::format("Shard {} of {} is done. 'giveortake merge' joins them.\n", found_.shard.number,
-                   found_.shard.count));
-}
-
-void ShardAnswer::write_json(const Sink& sink) const {
-  JsonWriter json(sink, JsonWriter::Style::kPrinted);
-  json.object([&] { json.key("share").value(ref_to(found_.shard)); });
-}
-
-void ShardAnswer::write_summary(const Sink& sink) const { sink(to_json(found_, JsonWriter::Style::kOneLine)); }
+AnswerPtr answer_of(Shard shard) { return std::make_shared<ShardAnswer>(std::move(shard)); }
 
 Shard run_shard(Prepared prepared, ShardNumber number, Engine& engine, const Observer& observer) {
   if (prepared.options.tolerance)

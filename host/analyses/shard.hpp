@@ -2,23 +2,11 @@
 // with the merged tallies in place of sampling, so there is no second copy of any estimator.
 #pragma once
 
-#include "host/analyses/answer.hpp"
-#include "host/analyses/run.hpp"
+#include "host/analyses/analysis.hpp"
 
 namespace giveortake {
 
 inline constexpr const char* kRunAlike = "run every shard with the same command, files and version";
-
-class ShardAnswer final : public AnswerOf<Shard> {
- public:
-  using AnswerOf::AnswerOf;
-
-  [[nodiscard]] const char* kind() const override { return "shard"; }
-  [[nodiscard]] std::optional<Provenance> provenance() const override { return found_.start; }
-  void print(Page::Form form, const Sink& sink) const override;
-  void write_json(const Sink& sink) const override;
-  void write_summary(const Sink& sink) const override;
-};
 
 /// Throws InputError if the run has a tolerance.
 Shard run_shard(Prepared prepared, ShardNumber number, Engine& engine, const Observer& observer = {});

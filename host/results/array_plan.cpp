@@ -35,7 +35,7 @@ ArrayPlan plan_for(const Schema& schema, const Field* field, Variable array, std
   } else if (schema.item != nullptr) {
     invariant((field->dimensions.first == nullptr) == (schema.kind == Kind::kOptional),
               "each list and map has a dimension");
-    const std::vector<std::string> outer = array.dimensions;
+    const Texts outer = array.dimensions;
     for (const char* dimension : {field->dimensions.first, field->dimensions.second}) {
       if (dimension != nullptr) plan.own_dimensions.push_back(array.dimensions.emplace_back(dimension));
     }
@@ -43,12 +43,12 @@ ArrayPlan plan_for(const Schema& schema, const Field* field, Variable array, std
         .name = std::string(Variable::kStructure) + (array.name.empty() ? field->key : array.name),
         .dimensions = schema.has_keys() ? array.dimensions : outer,
         .meaning = schema.has_keys() ? "the place of each entry, or 0 for none" : "how many entries there are",
-        .values = std::vector<std::uint64_t>()};
+        .values = Integers()};
     plan.children.push_back(plan_for(*schema.item, field, array, count));
   } else {
     if (array.measure != Measure::kAmount) array.unit_array.clear();
-    if (schema.kind == Kind::kText) array.values = std::vector<std::string>();
-    if (schema.kind == Kind::kInteger || schema.kind == Kind::kFlag) array.values = std::vector<std::uint64_t>();
+    if (schema.kind == Kind::kText) array.values = Texts();
+    if (schema.kind == Kind::kInteger || schema.kind == Kind::kFlag) array.values = Integers();
     plan.array = std::move(array);
   }
   return plan;
@@ -63,10 +63,7 @@ ArrayPlan ArrayPlan::of(const Schema& record) {
 
 Variable ArrayPlan::coordinate(const std::string& dimension) const {
   if (schema->kind == Kind::kByLevel) return {dimension, {dimension}, "probability below a quantile"};
-  return {.name = dimension,
-          .dimensions = {dimension},
-          .meaning = "the name of each",
-          .values = std::vector<std::string>()};
+  return {.name = dimension, .dimensions = {dimension}, .meaning = "the name of each", .values = Texts()};
 }
 
 }  // namespace giveortake

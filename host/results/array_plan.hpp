@@ -11,7 +11,7 @@ struct ArrayPlan {
   const Schema* schema;
   const Field* field;  // null at the root; an item has that of its collection
   Variable array;      // with no values; a record has none
-  std::vector<std::string> own_dimensions;
+  Texts own_dimensions;
   std::vector<ArrayPlan> children;
   std::size_t number = 0;  // in the order of the tree
 

@@ -16,15 +16,14 @@ std::vector<std::size_t> Dataset::shape_of(const Variable& variable) const {
 std::string Dataset::label(const std::string& dimension, std::size_t position) const {
   const Variable* coordinate = find(dimension);
   if (coordinate == nullptr) return std::to_string(position);
-  if (const auto* levels = std::get_if<std::vector<double>>(&coordinate->values))
-    return key_text(levels->at(position));
-  return std::get<std::vector<std::string>>(coordinate->values).at(position);
+  if (const auto* levels = std::get_if<Reals>(&coordinate->values)) return key_text(levels->at(position));
+  return std::get<Texts>(coordinate->values).at(position);
 }
 
 std::string Dataset::unit_of(const Variable& variable, std::size_t cell) const {
   const Variable* units = find(variable.unit_array);
   if (units == nullptr) return {};
-  const auto& texts = std::get<std::vector<std::string>>(units->values);
+  const auto& texts = std::get<Texts>(units->values);
   return texts.at(cell / (size_of(variable.values) / texts.size()));
 }
 

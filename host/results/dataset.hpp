@@ -7,8 +7,11 @@
 
 namespace giveortake {
 
+using Reals = std::vector<double>;
+using Integers = std::vector<std::uint64_t>;
+using Texts = std::vector<std::string>;
 /// Of any shape, row by row.
-using Array = std::variant<std::vector<double>, std::vector<std::uint64_t>, std::vector<std::string>>;
+using Array = std::variant<Reals, Integers, Texts>;
 
 inline std::size_t size_of(const Array& array) {
   return std::visit([](const auto& list) { return list.size(); }, array);

@@ -9,9 +9,6 @@ namespace giveortake {
 namespace {
 
 using Kind = Schema::Kind;
-using Reals = std::vector<double>;
-using Integers = std::vector<std::uint64_t>;
-using Texts = std::vector<std::string>;
 
 /// One for each of the map's own dimensions.
 Texts labels_in(const ArrayPlan& map, const std::string& key) {

@@ -24,7 +24,7 @@ class Tabulation {
 
  private:
   struct Axis {
-    std::vector<std::string> labels;
+    Texts labels;
     std::map<std::string, std::size_t> positions;
     std::size_t size = 0;
   };

@@ -1,5 +1,3 @@
-#include "host/storage/draws_file.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,17 +5,18 @@
 
 #include "base/text.hpp"
 #include "host/analyses/draws.hpp"
+#include "host/storage/format.hpp"
 #include "host/storage/hdf5.hpp"
-#include "host/storage/seal.hpp"
+#include "host/storage/storage.hpp"
 
 namespace giveortake {
 namespace {
 
-std::vector<double> read_dataset(hid_t dataset, const WantedColumn& wanted) {
+Reals read_dataset(hid_t dataset, const WantedColumn& wanted) {
   if (!hdf5::holds_numbers(dataset)) throw InputError("it does not hold numbers", "store it as floating point");
   Array read;
   hdf5::read(dataset, read);
-  std::vector<double> values = std::get<std::vector<double>>(std::move(read));
+  Reals values = std::get<Reals>(std::move(read));
   require_finite(values);
   wanted.convert(wanted.name + " (" + hdf5::text_attribute(dataset, "units") + ")", values);
   return values;
@@ -26,10 +25,10 @@ std::vector<double> read_dataset(hid_t dataset, const WantedColumn& wanted) {
 /// Looks where a result of ours, ArviZ and h5py would put them. Arrays such as (chain, draw) are flattened.
 FoundColumns read_hdf5_columns(const std::string& path, std::span<const WantedColumn> wanted) {
   const hdf5::Handle file = hdf5::open_file(path);
-  FoundColumns found{std::vector<std::vector<double>>(wanted.size())};
+  FoundColumns found{std::vector<Reals>(wanted.size())};
   for (const std::string group : {"draws", "samples", "posterior", "."}) {
     std::optional<std::vector<hsize_t>> shape;
-    std::vector<std::string> others;
+    Texts others;
     for (const std::string& name : hdf5::dataset_names(file, group)) {
       const hdf5::Handle dataset = hdf5::open_dataset(file, fmt::format("{}/{}", group, name));
       const auto column = std::ranges::find(wanted, name, &WantedColumn::name);

@@ -1,5 +1,3 @@
-#include "host/storage/first_layout.hpp"
-
 #include <fmt/ranges.h>
 
 #include "base/records/json.hpp"
@@ -9,8 +7,6 @@
 
 namespace giveortake {
 namespace {
-
-using Texts = std::vector<std::string>;
 
 template <class Values>
 Values read(hid_t file, const std::string& name) {
@@ -52,9 +48,9 @@ void complete(Result& result, const std::string& scenario) {
 
 /// JSON has no infinity, so whatever is not finite counts as equal.
 bool same(const Array& a, const Array& b) {
-  const auto* reals = std::get_if<std::vector<double>>(&a);
+  const auto* reals = std::get_if<Reals>(&a);
   if (reals == nullptr) return a == b;
-  return std::ranges::equal(*reals, std::get<std::vector<double>>(b),
+  return std::ranges::equal(*reals, std::get<Reals>(b),
                             [](double x, double y) { return x == y || (!std::isfinite(x) && !std::isfinite(y)); });
 }
 
@@ -76,7 +72,7 @@ void read_first_layout(hid_t file, const std::string& summary, const Stored& sto
   } else {
     throw hdf5::Failure();  // no other kind was ever written so
   }
-  if (auto* shard = answer.as<Shard>()) shard->tallies = read<std::vector<std::uint64_t>>(file, "tallies");
+  if (auto* shard = answer.as<Shard>()) shard->tallies = read<Integers>(file, "tallies");
 
   for (const Variable& variable : Tabulation(answer.record()).whole().variables) {
     if (!stored.arrays.contains(variable.name)) continue;

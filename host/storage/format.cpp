@@ -13,9 +13,9 @@ std::size_t rows_at_once(std::size_t cells_in_a_row) {
 bool has_own_checksum(const Variable& variable) { return variable.name != "scenario"; }
 
 void add_values(const Array& values, Checksum& checksum) {
-  if (const auto* reals = std::get_if<std::vector<double>>(&values)) checksum.extend(bytes_of(*reals));
-  if (const auto* integers = std::get_if<std::vector<std::uint64_t>>(&values)) checksum.extend(bytes_of(*integers));
-  if (const auto* texts = std::get_if<std::vector<std::string>>(&values)) {
+  if (const auto* reals = std::get_if<Reals>(&values)) checksum.extend(bytes_of(*reals));
+  if (const auto* integers = std::get_if<Integers>(&values)) checksum.extend(bytes_of(*integers));
+  if (const auto* texts = std::get_if<Texts>(&values)) {
     for (const std::string& text : *texts) checksum.add(text);
   }
 }

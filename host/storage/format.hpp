@@ -1,9 +1,9 @@
 // What the writer and the reader of a result file agree on. docs/results.md describes it.
 #pragma once
 
-#include "base/input_error.hpp"
-#include "host/analyses/answer.hpp"
 #include "host/results/checksum.hpp"
+#include "host/storage/hdf5.hpp"
+#include "host/storage/storage.hpp"
 
 namespace giveortake {
 
@@ -33,5 +33,15 @@ std::uint64_t root_checksum(const Answer& answer, const std::function<void(const
 
 /// What holds the answer's kept samples and draws; null if it can have none.
 Result* sampled_run_of(const Answer& answer);
+
+/// HDF5 does not check the part of a file that holds its text, and a changed byte there can crash the library. So a
+/// checksum of every byte follows the file, where readers ignore it. A tool that rewrites the file drops it.
+void seal(TemporaryFile& file, std::uint64_t size);
+/// False for a file that has none.
+bool has_broken_seal(const std::string& path);
+
+/// The first release stored only some figures as arrays, and the rest in the JSON of `summary`. Such a file has no
+/// group `present`. Throws Altered if an array that it has disagrees with its summary.
+void read_first_layout(hid_t file, const std::string& summary, const Stored& stored);
 
 }  // namespace giveortake

@@ -86,13 +86,13 @@ bool has_member(hid_t file, const std::string& name) {
   return check(H5Lexists(file, name.c_str(), H5P_DEFAULT)) > 0;
 }
 
-std::vector<std::string> dataset_names(hid_t file, const std::string& group) {
+Texts dataset_names(hid_t file, const std::string& group) {
   if (group != "." && !has_member(file, group)) return {};
   const Handle opened = open_object(file, group);
   if (H5Iget_type(opened) != H5I_GROUP) return {};
-  std::vector<std::string> names;
+  Texts names;
   const auto add = [](hid_t, const char* name, const H5L_info_t*, void* list) -> herr_t {
-    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    static_cast<Texts*>(list)->emplace_back(name);
     return 0;
   };
   check(H5Literate(opened, H5_INDEX_NAME, H5_ITER_INC, nullptr, add, &names));
@@ -127,20 +127,19 @@ void read(hid_t dataset, Array& values, Rows rows) {
   const auto read_into = [&](hid_t type, void* data) {
     if (count > 0) check(H5Dread(dataset, type, spaces.first, spaces.second, H5P_DEFAULT, data));
   };
-  if (auto* reals = std::get_if<std::vector<double>>(&values)) return read_into(H5T_NATIVE_DOUBLE, reals->data());
-  if (auto* counts = std::get_if<std::vector<std::uint64_t>>(&values))
-    return read_into(H5T_NATIVE_UINT64, counts->data());
+  if (auto* reals = std::get_if<Reals>(&values)) return read_into(H5T_NATIVE_DOUBLE, reals->data());
+  if (auto* counts = std::get_if<Integers>(&values)) return read_into(H5T_NATIVE_UINT64, counts->data());
   std::vector<char*> pointers(count);
   read_into(string_type(), pointers.data());
-  std::ranges::transform(pointers, std::get<std::vector<std::string>>(values).begin(), take_string);
+  std::ranges::transform(pointers, std::get<Texts>(values).begin(), take_string);
 }
 
 void read_text(const std::string& path, hid_t dataset, const Sink& sink) {
   const Handle type(H5Dget_type(dataset));
   if (check(H5Tis_variable_str(type)) > 0) {
-    Array texts = std::vector<std::string>();
+    Array texts = Texts();
     read(dataset, texts);
-    return sink(std::get<std::vector<std::string>>(texts).at(0));
+    return sink(std::get<Texts>(texts).at(0));
   }
   // The library would read it only whole.
   constexpr std::size_t kPieceBytes = 1 << 20;

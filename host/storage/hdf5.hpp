@@ -76,7 +76,7 @@ std::pair<Handle, Handle> select(hid_t dataset, Rows rows);
 bool has_signature(const std::string& path);
 Handle open_file(const std::string& path);
 /// The members of that type in a group of the root, or in the root for "."; none if there is no such group.
-std::vector<std::string> dataset_names(hid_t file, const std::string& group);
+Texts dataset_names(hid_t file, const std::string& group);
 bool has_member(hid_t file, const std::string& name);
 Handle open_dataset(hid_t file, const std::string& path);
 std::vector<hsize_t> shape_of(hid_t dataset);

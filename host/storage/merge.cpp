@@ -1,12 +1,9 @@
-#include "host/storage/merge.hpp"
-
 #include <fmt/format.h>
 
-#include "host/analyses/batch/batch_answer.hpp"
-#include "host/analyses/run_answer.hpp"
+#include "host/analyses/analysis.hpp"
 #include "host/analyses/shard.hpp"
 #include "host/results/checksum.hpp"
-#include "host/storage/reading.hpp"
+#include "host/storage/storage.hpp"
 
 namespace giveortake {
 namespace {
@@ -35,7 +32,7 @@ class ShardChecklist {
   void admit(const std::string& path, ShardNumber shard, Traits traits) {
     traits["number of shards"] = std::to_string(shard.count);
     if (paths_.empty()) first_ = {path, traits};
-    std::vector<std::string> differing;
+    Texts differing;
     for (const auto& [name, value] : traits) {
       if (first_.second[name] != value) differing.push_back(name);
     }
@@ -53,7 +50,7 @@ class ShardChecklist {
 
   void require_all() const {
     constexpr std::size_t kMostNamed = 40;
-    std::vector<std::string> missing;
+    Texts missing;
     for (std::uint64_t number = 1; number <= count_; ++number) {
       if (!paths_.contains(number)) missing.push_back(std::to_string(number));
     }
@@ -74,7 +71,7 @@ class ShardChecklist {
 
 }  // namespace
 
-AnswerPtr merge(const std::vector<std::string>& paths, Engine& engine, const Observer& observer) {
+AnswerPtr merge(const Texts& paths, Engine& engine, const Observer& observer) {
   ShardChecklist checklist;
   std::vector<Shard> shards;
   std::optional<Batch> whole;
@@ -98,10 +95,10 @@ AnswerPtr merge(const std::vector<std::string>& paths, Engine& engine, const Obs
     for (const BatchRow& row : batch->rows) whole->rows.push_back(row);
   }
   checklist.require_all();
-  if (!whole) return std::make_shared<RunAnswer>(merge_runs(std::move(shards), paths, engine, observer));
+  if (!whole) return answer_of(merge_runs(std::move(shards), paths, engine, observer));
   whole->shard.reset();
   whole->rows.sort_by(&BatchRow::line);
-  return std::make_shared<BatchAnswer>(std::move(*whole));
+  return answer_of(std::move(*whole));
 }
 
 }  // namespace giveortake

@@ -9,8 +9,6 @@
 namespace giveortake::hdf5 {
 namespace {
 
-using Texts = std::vector<std::string>;
-
 /// More than the library adds of its own accord, in headers, trees and heaps, during any one call.
 constexpr std::uint64_t kSlackBytes = 256 << 10;
 
@@ -26,8 +24,7 @@ Handle creation_list(hid_t kind) {
 
 Handle type_of(const Array& values) {
   if (std::holds_alternative<Texts>(values)) return string_type();
-  return Handle(
-      H5Tcopy(std::holds_alternative<std::vector<double>>(values) ? H5T_NATIVE_DOUBLE : H5T_NATIVE_UINT64));
+  return Handle(H5Tcopy(std::holds_alternative<Reals>(values) ? H5T_NATIVE_DOUBLE : H5T_NATIVE_UINT64));
 }
 
 Handle space_of(const std::vector<hsize_t>& shape) {

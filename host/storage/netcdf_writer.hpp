@@ -22,7 +22,7 @@ class NetcdfWriter {
   void add_dimension(const std::string& name, std::size_t size);
   /// An array that is its own dimension. Its values are to be of the type of `like`.
   Handle add_coordinate(const std::string& name, std::size_t size, const Array& like);
-  Handle add_array(const std::string& name, const std::vector<std::string>& dimensions, const Array& like);
+  Handle add_array(const std::string& name, const Texts& dimensions, const Array& like);
   void write(hid_t array, const Array& values, Rows rows = {});
   /// An array of one text, of at most kLongestText bytes.
   void add_text(const std::string& name, const ScratchFile& text);

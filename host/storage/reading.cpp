@@ -1,12 +1,9 @@
-#include "host/storage/reading.hpp"
-
 #include <fmt/format.h>
 
 #include "host/analyses/analysis.hpp"
 #include "host/results/tabulation.hpp"
-#include "host/storage/first_layout.hpp"
 #include "host/storage/format.hpp"
-#include "host/storage/seal.hpp"
+#include "host/storage/storage.hpp"
 
 namespace giveortake {
 namespace {
@@ -84,7 +81,7 @@ void read_record(hid_t file, const Stored& stored) {
 template <class Begin, class Use>
 std::uint64_t read_columns(hid_t file, const std::string& group, Begin begin, Use use) {
   const auto open = [&](const std::string& name) { return hdf5::open_dataset(file, group + "/" + name); };
-  std::vector<std::string> names = hdf5::dataset_names(file, group);
+  Texts names = hdf5::dataset_names(file, group);
   std::erase_if(names, [&](const std::string& name) {
     return hdf5::text_attribute(open(name), "CLASS") == "DIMENSION_SCALE";
   });
@@ -100,7 +97,7 @@ std::uint64_t read_columns(hid_t file, const std::string& group, Begin begin, Us
       Array values;
       hdf5::read(array, values, {row, SampleColumns::kPieceRows});
       add_values(values, checksum);
-      use(column, row, std::get<std::vector<double>>(values));
+      use(column, row, std::get<Reals>(values));
     }
     sum += checksum.end_text().value();
   }
@@ -108,8 +105,8 @@ std::uint64_t read_columns(hid_t file, const std::string& group, Begin begin, Us
 }
 
 std::uint64_t read_samples(hid_t file, KeptSamples kept, Result& result) {
-  using Names = const std::vector<std::string>&;
-  using Values = const std::vector<double>&;
+  using Names = const Texts&;
+  using Values = const Reals&;
   const auto draws = std::make_shared<Draws>(Draws{result.draws_origin});
   const auto begin_draws = [&](Names names, hsize_t /*rows*/) {
     for (const std::string& name : names) draws->columns.push_back({name});

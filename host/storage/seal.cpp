@@ -1,11 +1,10 @@
-#include "host/storage/seal.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>
 
 #include "host/results/checksum.hpp"
+#include "host/storage/format.hpp"
 
 namespace giveortake {
 namespace {

@@ -1,15 +1,11 @@
-#include "host/storage/verify.hpp"
-
 #include <fmt/format.h>
 
 #include "host/results/tabulation.hpp"
 #include "host/storage/format.hpp"
-#include "host/storage/reading.hpp"
+#include "host/storage/storage.hpp"
 
 namespace giveortake {
 namespace {
-
-using Reals = std::vector<double>;
 
 constexpr std::size_t kMostListed = 10;
 /// For a result in single precision, on a processor that may round otherwise than the one that made it.
@@ -22,8 +18,7 @@ bool may_be_in_single(const Provenance& made) {
 
 double number_at(const Array& values, std::size_t cell) {
   const auto* reals = std::get_if<Reals>(&values);
-  return reals != nullptr ? reals->at(cell)
-                          : static_cast<double>(std::get<std::vector<std::uint64_t>>(values).at(cell));
+  return reals != nullptr ? reals->at(cell) : static_cast<double>(std::get<Integers>(values).at(cell));
 }
 
 /// Holds one stored answer, or one row, to the same run again. How near a figure must be follows from its measure.
@@ -74,7 +69,7 @@ class Comparer {
   }
 
   void compare_kept(const Result& stored, const Result& again) {
-    const std::vector<std::string>& twins = again.kept.names();
+    const Texts& twins = again.kept.names();
     for (std::size_t column = 0; column < stored.kept.names().size(); ++column) {
       const std::string& name = stored.kept.names()[column];
       const auto twin = std::ranges::find(twins, name);

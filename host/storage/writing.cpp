@@ -1,11 +1,9 @@
-#include "host/storage/writing.hpp"
-
 #include <fstream>
 
 #include "host/results/tabulation.hpp"
 #include "host/storage/format.hpp"
 #include "host/storage/netcdf_writer.hpp"
-#include "host/storage/seal.hpp"
+#include "host/storage/storage.hpp"
 
 namespace giveortake {
 namespace {
@@ -64,8 +62,7 @@ void write_arrays(NetcdfWriter& file, const Tabulation& tabulation) {
 /// `piece(column, first_row)` gives some of a column's values. Returns the sum of the columns' checksums.
 template <class Piece>
 std::uint64_t write_columns(NetcdfWriter& file, const Result& result, const std::string& group,
-                            std::string dimension, const std::vector<std::string>& names, std::uint64_t rows,
-                            Piece piece) {
+                            std::string dimension, const Texts& names, std::uint64_t rows, Piece piece) {
   file.add_group(group);
   if (names.empty()) return 0;
   while (std::ranges::count(names, dimension) > 0) dimension += "_";
@@ -97,7 +94,7 @@ std::uint64_t write_samples(NetcdfWriter& file, const Result& result) {
       write_columns(file, result, "samples/", "sample", result.kept.names(), result.kept.rows(),
                     [&](std::size_t column, std::uint64_t row) { return result.kept.piece(column, row); });
   if (!result.draws) return sum;
-  std::vector<std::string> names;
+  Texts names;
   for (const Draws::Column& column : result.draws->columns) names.push_back(column.input);
   return sum + write_columns(file, result, "draws/", "draw", names, result.draws->rows(),
                              [&](std::size_t column, std::uint64_t row) {

@@ -1,11 +1,8 @@
 #include <cmath>
 
 #include "base/text.hpp"
-#include "host/analyses/check.hpp"
-#include "host/analyses/compare.hpp"
-#include "host/analyses/robustness.hpp"
-#include "host/views/text/check_page.hpp"
-#include "host/views/text/comparison_page.hpp"
+#include "host/analyses/analysis.hpp"
+#include "host/views/text/render.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/catch.hpp"
 
@@ -21,9 +18,15 @@ struct Checked : Judgement {
   Check whole;
 };
 
-Checked checked(const std::string& toml, const std::optional<std::string>& claim) {
+template <class Record>
+Record performed(const std::string& analysis, Request request, const std::optional<std::string>& claim = {}) {
   Engine engine;
-  const Check whole = check(prepare(request_for(toml, {{"samples", "1M"}})), claim, engine);
+  if (claim) request.give("claim", *claim);
+  return *analysis_named(analysis).plan(request).run(engine, {})->as<Record>();
+}
+
+Checked checked(const std::string& toml, const std::optional<std::string>& claim) {
+  const auto whole = performed<Check>("check", request_for(toml, {{"samples", "1M"}}), claim);
   return {whole.judgements.at(0), whole};
 }
 
@@ -33,16 +36,14 @@ std::string screen(const Checked& found) {
 
 Result compared(const std::string& a, const std::string& b, const std::string& shared,
                 std::vector<Assignment> set = {}) {
-  Engine engine;
   Request request = request_for(a, {{"samples", "1M"}, {"sensitivity", "none"}}, {{}, std::move(set)});
   request.other = {"b.toml", b};
   request.give("shared", shared);
-  return compare(prepare_comparison(request), engine);
+  return performed<Result>("compare", request);
 }
 
 Robustness varied(const std::string& toml, const std::string& claim) {
-  Engine engine;
-  return robustness(prepare(request_for(toml, {{"samples", "1M"}})), claim, engine);
+  return performed<Robustness>("robustness", request_for(toml, {{"samples", "1M"}}), claim);
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include "base/records/json.hpp"
 #include "base/text.hpp"
-#include "host/views/text/run_screen.hpp"
+#include "host/views/text/render.hpp"
 #include "host/views/wording/format.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/catch.hpp"

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "host/views/text/run_screen.hpp"
+#include "host/views/text/render.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/catch.hpp"
 

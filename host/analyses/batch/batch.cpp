@@ -2,7 +2,6 @@
 #include <set>
 
 #include "host/analyses/analysis.hpp"
-#include "host/analyses/batch/batch_answer.hpp"
 #include "host/analyses/batch/journal.hpp"
 #include "host/analyses/batch/rows.hpp"
 #include "host/results/checksum.hpp"
@@ -157,11 +156,10 @@ class BatchRunner {
 
 Plan plan_batch(const Request& request) {
   const auto runner = std::make_shared<BatchRunner>(request);
-  return {runner->files_read(),
-          [runner](Engine& engine, const Observer& observer) {
-            return std::make_shared<BatchAnswer>(runner->run_all(engine, observer));
-          },
-          [runner] { runner->discard_journal(); }};
+  return {
+      runner->files_read(),
+      [runner](Engine& engine, const Observer& observer) { return answer_of(runner->run_all(engine, observer)); },
+      [runner] { runner->discard_journal(); }};
 }
 
 }  // namespace
@@ -174,7 +172,7 @@ AnalysisDeclaration declare_batch() {
           2,
           {"column", "carry", "dry_run", "resume", kSampling, kSensitivity, kProcessor, "shard", "interval"},
           plan_batch,
-          {blank<BatchAnswer>}};
+          {[] { return answer_of(Batch()); }}};
 }
 
 }  // namespace giveortake

@@ -5,11 +5,17 @@
 #include <vector>
 
 #include "base/records/keyed.hpp"
-#include "host/frontends/cli/completion.hpp"
 
 namespace giveortake::cli {
 
 enum Status { kDone = 0, kFailed = 1, kWrongInput = 2, kRowsRefused = 3, kInterrupted = 130 };
+
+/// What a shell completes for one command.
+struct CommandWords {
+  std::string name;
+  std::vector<std::string> options;
+  bool takes_scenario = false;
+};
 
 /// The command line, split up but not yet interpreted.
 struct Arguments {

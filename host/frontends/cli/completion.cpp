@@ -1,9 +1,7 @@
-#include "host/frontends/cli/completion.hpp"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "base/input_error.hpp"
+#include "host/frontends/cli/console.hpp"
 #include "scenarios/layers/catalogue.hpp"
 
 namespace giveortake::cli {
@@ -25,8 +23,6 @@ constexpr const char* kBash = R"script(_giveortake() {{
 }}
 complete -o default -F _giveortake giveortake
 )script";
-
-}  // namespace
 
 std::string completion_script(const std::string& shell, const std::vector<CommandWords>& commands) {
   std::string scenarios;
@@ -52,6 +48,13 @@ std::string completion_script(const std::string& shell, const std::vector<Comman
     throw InputError("there is no completion for that shell", "the choices are bash, zsh and fish");
   return (shell == "zsh" ? "autoload -U +X bashcompinit && bashcompinit\n" : "") +
          fmt::format(kBash, names, cases, fmt::join(take_scenarios, "|"), scenarios);
+}
+
+}  // namespace
+
+Status completion_command(const Arguments& arguments) {
+  print(completion_script(arguments.subject, arguments.commands));
+  return kDone;
 }
 
 }  // namespace giveortake::cli

@@ -7,9 +7,7 @@
 #include <cstring>
 
 #include "base/text.hpp"
-#include "host/storage/draws_file.hpp"
-#include "host/storage/reading.hpp"
-#include "host/storage/writing.hpp"
+#include "host/storage/storage.hpp"
 
 namespace giveortake::cli {
 namespace {

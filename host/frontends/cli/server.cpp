@@ -1,6 +1,9 @@
-#include "host/frontends/cli/server.hpp"
-
 #include <httplib.h>
+
+#include "host/frontends/cli/console.hpp"
+#include "host/frontends/workshop/workshop.hpp"
+#include "host/storage/storage.hpp"
+#include "scenarios/layers/toml.hpp"
 
 namespace giveortake::cli {
 namespace {
@@ -25,9 +28,8 @@ std::pair<int, const char*> objection(const httplib::Request& request, int port)
   return {0, nullptr};
 }
 
-}  // namespace
-
-void serve(Workshop& workshop, int port, const std::function<void(const std::string&)>& announce) {
+/// Until the process ends. Port 0 picks a free one.
+void serve(Workshop& workshop, int port) {
   httplib::Server server;
   server.new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
   server.set_tcp_nodelay(true);
@@ -66,8 +68,21 @@ void serve(Workshop& workshop, int port, const std::function<void(const std::str
   port = wanted == 0 ? server.bind_to_any_port(kLoopback) : (server.bind_to_port(kLoopback, wanted) ? wanted : -1);
   if (port < 0)
     throw std::runtime_error("cannot listen on port " + std::to_string(wanted) + "; --port 0 picks a free one");
-  announce("http://" + std::string(kLoopback) + ":" + std::to_string(port) + "/");
+  print("The workshop is at http://" + std::string(kLoopback) + ":" + std::to_string(port) +
+        "/ (Ctrl-C stops it)\n");
   server.listen_after_bind();
+}
+
+}  // namespace
+
+Status serve_command(const Arguments& arguments) {
+  const Request request = request_from(arguments);
+  std::optional<Document> own;
+  if (const std::string* name = arguments.declared.find("scenario"))
+    own = {*name, write_toml(prepare(request).model.scenario)};
+  Workshop workshop(own, request.settings, hdf5_bytes);
+  serve(workshop, arguments.port);
+  return kDone;
 }
 
 }  // namespace giveortake::cli

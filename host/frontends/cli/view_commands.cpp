@@ -5,11 +5,11 @@
 #include "base/records/json.hpp"
 #include "base/text.hpp"
 #include "host/frontends/cli/console.hpp"
-#include "host/storage/reading.hpp"
+#include "host/storage/storage.hpp"
 #include "host/views/html/charts.hpp"
 #include "host/views/text/layout.hpp"
 #include "host/views/text/listing.hpp"
-#include "host/views/text/run_screen.hpp"
+#include "host/views/text/render.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
 #include "kernels/cuda/cuda_backend.hpp"
 #include "scenarios/layers/toml.hpp"
@@ -93,11 +93,6 @@ Status plot_command(const Arguments& arguments) {
     throw InputError("a chart is written as .svg, or its data as .csv", "other programs can convert the SVG",
                      {"-o"});
   write(file, suffix == ".csv" ? chart.csv : chart.svg);
-  return kDone;
-}
-
-Status completion_command(const Arguments& arguments) {
-  print(completion_script(arguments.subject, arguments.commands));
   return kDone;
 }
 

@@ -1,12 +1,8 @@
 // The commands that sample.
 #include "base/records/json.hpp"
 #include "host/frontends/cli/console.hpp"
-#include "host/frontends/cli/server.hpp"
-#include "host/storage/merge.hpp"
-#include "host/storage/verify.hpp"
-#include "host/storage/writing.hpp"
-#include "host/views/text/verification_page.hpp"
-#include "scenarios/layers/toml.hpp"
+#include "host/storage/storage.hpp"
+#include "host/views/text/render.hpp"
 
 namespace giveortake::cli {
 
@@ -32,17 +28,6 @@ Status verify_command(const Arguments& arguments) {
   });
   print(arguments.json ? to_json(found) + "\n" : render_verification(found));
   return found.agrees ? kDone : kFailed;
-}
-
-Status serve_command(const Arguments& arguments) {
-  const Request request = request_from(arguments);
-  std::optional<Document> own;
-  if (const std::string* name = arguments.declared.find("scenario"))
-    own = {*name, write_toml(prepare(request).model.scenario)};
-  Workshop workshop(own, request.settings, hdf5_bytes);
-  serve(workshop, arguments.port,
-        [](const std::string& address) { print("The workshop is at " + address + " (Ctrl-C stops it)\n"); });
-  return kDone;
 }
 
 }  // namespace giveortake::cli

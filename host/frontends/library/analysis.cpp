@@ -2,9 +2,7 @@
 
 #include "base/text.hpp"
 #include "host/results/tabulation.hpp"
-#include "host/storage/draws_file.hpp"
-#include "host/storage/reading.hpp"
-#include "host/storage/writing.hpp"
+#include "host/storage/storage.hpp"
 #include "include/giveortake/giveortake.hpp"
 
 namespace giveortake {

@@ -11,6 +11,7 @@
 #include "host/views/wording/format.hpp"
 #include "host/views/wording/sentence.hpp"
 #include "scenarios/layers/catalogue.hpp"
+#include "scenarios/layers/guide.hpp"
 #include "scenarios/layers/toml.hpp"
 
 namespace giveortake {
@@ -23,6 +24,16 @@ constexpr const char* kOwnRun = "own";
 constexpr std::string_view kSet = "set.";  // before an input's name, in a query
 constexpr std::size_t kLongestValue = 200;
 const Resolver kCatalogueOnly(Resolver::Reach::kCatalogue);
+
+/// scenarios/guide/workshop.toml, which explains its keys.
+const Json& guide() {
+  static const Json parsed = Json::parse(guide_as_json("workshop"));
+  return parsed;
+}
+
+bool has_menu(const std::string& folder) {
+  return std::ranges::any_of(guide().at("menus"), [&](const Json& menu) { return menu.at("folder") == folder; });
+}
 
 Reply as_json(const Json& json, int status = 200) {
   return {status, "application/json", json.dump(-1, ' ', false, Json::error_handler_t::replace)};
@@ -106,10 +117,11 @@ Json declared_analyses() {
 
 Workshop::Workshop(std::optional<Document> own, Settings settings, std::string (*as_hdf5)(const Answer&))
     : own_(std::move(own)), settings_(std::move(settings)), as_hdf5_(as_hdf5) {
-  if (own_) guide_.first = kOwnRun;
   // So that a mistake shows now, and the first drag finds its tables ready.
-  view(request_for(analysis_named("run"), {{"run", guide_.first}}), true, {});
+  view(request_for(analysis_named("run"), {{"run", first_run()}}), true, {});
 }
+
+std::string Workshop::first_run() const { return own_ ? kOwnRun : guide().at("first").get<std::string>(); }
 
 Request Workshop::request_for(const AnalysisDeclaration& analysis, const Query& query) const {
   const std::string run = given(query, "run");
@@ -127,7 +139,7 @@ Request Workshop::request_for(const AnalysisDeclaration& analysis, const Query& 
                        {key});
     if (key.starts_with(kSet)) request.give("set", Given{{key.substr(kSet.size()), value}, {key}});
     if (value.empty()) continue;
-    if (std::ranges::count(guide_.menus, key, &Menu::folder) > 0) request.give("with", value);
+    if (has_menu(key)) request.give("with", value);
     for (const OptionHelp& option : analysis.offered()) {
       if (option.name == key && is_for_the_page(option)) request.give(key, value, {key});
     }
@@ -136,18 +148,16 @@ Request Workshop::request_for(const AnalysisDeclaration& analysis, const Query& 
 }
 
 Reply Workshop::menus() const {
-  Json menus{{"first", guide_.first},
-             {"guide", Json::parse(guide_as_json("workshop"))},
-             {"analyses", declared_analyses()}};
+  Json menus{{"first", first_run()}, {"guide", guide()}, {"analyses", declared_analyses()}};
   const auto add = [&](const std::string& menu, const std::string& name, const std::string& title) {
     menus[menu].push_back({{"name", name}, {"title", printable(title)}});
   };
   if (own_) add("run", kOwnRun, own_->origin);
-  for (const NewRun& run : guide_.new_runs) add("run", run.name, run.title);
+  for (const Json& run : guide().at("new_runs")) add("run", run.at("name"), run.at("title"));
   for (const CatalogueEntry& entry : search_catalogue()) {
     const std::string folder = entry.name.substr(0, entry.name.find('/'));
     if (!entry.developer.empty()) add("run", entry.name, entry.title);
-    if (std::ranges::count(guide_.menus, folder, &Menu::folder) > 0) add(folder, entry.name, entry.title);
+    if (has_menu(folder)) add(folder, entry.name, entry.title);
   }
   return as_json(menus);
 }
@@ -164,11 +174,11 @@ Reply Workshop::view(Request request, bool draft, const Observer& observer) {
 }
 
 Reply Workshop::all_runs(const Request& request, const Observer& observer) {
-  const AllRuns& wanted = guide_.all_runs;
+  const auto wanted = [](const char* key) { return guide().at("all_runs").at(key).get<std::string>(); };
   const Scenario current = resolve(request.scenario, request.changes, kCatalogueOnly);
-  const Quantity* input = current.find(wanted.input);
+  const Quantity* input = current.find(wanted("input"));
   if (input == nullptr || input->is_output || !input->data.empty() ||
-      input->text(Quantity::Key::kUnit) != wanted.unit)
+      input->text(Quantity::Key::kUnit) != wanted("unit"))
     return as_json(Json::object());
   const std::string value = input->text(Quantity::Key::kValue);
   if (last_runs_.first == value) return last_runs_.second;
@@ -177,18 +187,18 @@ Reply Workshop::all_runs(const Request& request, const Observer& observer) {
   for (const CatalogueEntry& entry : search_catalogue()) {
     if (entry.developer.empty()) continue;
     Request one{.scenario = kCatalogueOnly.scenario(entry.name), .resolver = kCatalogueOnly};
-    if (std::ranges::count(prepare(one).model.outputs, wanted.output, &Output::name) == 0) continue;
-    one.give("set", Given{{wanted.input, value}, {std::string(kSet) + wanted.input}});
+    if (std::ranges::count(prepare(one).model.outputs, wanted("output"), &Output::name) == 0) continue;
+    one.give("set", Given{{wanted("input"), value}, {std::string(kSet) + wanted("input")}});
     one.give("samples", "100k");
     Prepared prepared = prepare(one);
-    std::erase_if(prepared.model.outputs, [&](const Output& output) { return output.name() != wanted.output; });
-    outputs.emplace_back(entry.title, propagate(std::move(prepared), engine_, observer).outputs[wanted.output]);
+    std::erase_if(prepared.model.outputs, [&](const Output& output) { return output.name() != wanted("output"); });
+    outputs.emplace_back(entry.title, propagate(std::move(prepared), engine_, observer).outputs[wanted("output")]);
   }
   std::ranges::stable_sort(outputs, std::greater{}, [](const auto& entry) { return entry.second.median(); });
   const std::string html =
-      fmt::format(R"(<p class="aside">{}</p>{})", html_text(replaced(wanted.note, "{}", value)),
-                  chart_html(draw_side_by_side(wanted.title, outputs, Canvas::Form::kFluid),
-                             draw_side_by_side(wanted.title, outputs, Canvas::Form::kFixed), "runs"));
+      fmt::format(R"(<p class="aside">{}</p>{})", html_text(replaced(wanted("note"), "{}", value)),
+                  chart_html(draw_side_by_side(wanted("title"), outputs, Canvas::Form::kFluid),
+                             draw_side_by_side(wanted("title"), outputs, Canvas::Form::kFixed), "runs"));
   last_runs_ = {value, as_json({{"html", html}})};
   return last_runs_.second;
 }

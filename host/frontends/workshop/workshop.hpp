@@ -4,7 +4,6 @@
 #include <mutex>
 
 #include "host/analyses/analysis.hpp"
-#include "host/frontends/workshop/guide.hpp"
 
 namespace giveortake {
 
@@ -30,6 +29,7 @@ class Workshop {
 
  private:
   [[nodiscard]] Request request_for(const AnalysisDeclaration& analysis, const Query& query) const;
+  [[nodiscard]] std::string first_run() const;
   [[nodiscard]] Reply menus() const;
   [[nodiscard]] bool is_work(const std::string& path) const;
   Reply work(const std::string& path, const Query& query, const Observer& observer);
@@ -40,7 +40,6 @@ class Workshop {
   std::optional<Document> own_;
   Settings settings_;
   std::string (*as_hdf5_)(const Answer&);
-  WorkshopGuide guide_ = read_guide<WorkshopGuide>("workshop");
   std::atomic<int> waiting_ = 0;
   std::atomic<bool> draft_is_waiting_ = false;
   std::mutex turn_;  // guards what follows

@@ -6,9 +6,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
-#include "host/views/text/check_page.hpp"
-#include "host/views/text/comparison_page.hpp"
-#include "host/views/text/run_screen.hpp"
+#include "host/views/text/render.hpp"
 #include "host/views/wording/format.hpp"
 #include "host/views/wording/sentence.hpp"
 #include "scenarios/layers/catalogue.hpp"
@@ -61,7 +59,7 @@ std::string exceedance_slider(const Result& result, const OutputResult& output) 
 
 /// Whichever single numbers an output declares.
 std::string statistics_html(const OutputResult& output, const Amounts& amounts) {
-  std::vector<Page::Row> rows{{"statistic", "value"}};
+  Page::Rows rows{{"statistic", "value"}};
   for (const Field& field : schema_of<OutputResult>().fields) {
     if (field.schema->kind != Schema::Kind::kReal) continue;
     field.visit(ref_to(output).data, [&](Ref member) {

@@ -1,11 +1,10 @@
-#include "host/views/text/batch_page.hpp"
-
 #include <fmt/format.h>
 
 #include <unordered_map>
 #include <utility>
 
 #include "host/views/text/layout.hpp"
+#include "host/views/text/render.hpp"
 #include "host/views/wording/format.hpp"
 #include "host/views/wording/sentence.hpp"
 #include "scenarios/layers/guide.hpp"
@@ -96,7 +95,7 @@ void print_batch(const Batch& batch, Page::Form form, const Sink& sink) {
     for_each_line(batch, overview, [&](const Page::Row& cells) { sink(table.line(cells)); });
     return sink(wrapped(footer));
   }
-  std::vector<Page::Row> rows;
+  Page::Rows rows;
   for_each_line(batch, overview, [&](const Page::Row& cells) { rows.push_back(cells); });
   Page page(form);
   page.add_heading(batch.title);

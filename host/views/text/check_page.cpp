@@ -1,20 +1,16 @@
-#include "host/views/text/check_page.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "base/text.hpp"
-#include "host/views/text/run_screen.hpp"
-#include "host/views/text/run_tables.hpp"
+#include "host/views/text/render.hpp"
 #include "host/views/wording/format.hpp"
 #include "host/views/wording/sentence.hpp"
 
 namespace giveortake {
 namespace {
 
-using Rows = std::vector<Page::Row>;
 constexpr std::size_t kMostRows = 16;
 
 std::string where_it_falls(const Placing& placing, std::uint64_t samples) {
@@ -76,7 +72,7 @@ std::string plausibility(const Implied& implied) {
 void add_implied(const Judgement& judgement, Page& page) {
   if (judgement.implied.empty()) return;
   page.add_heading("What each input alone would have to be (the rest as published, else typical)");
-  Rows rows{{"input", "would be", "how likely"}};
+  Page::Rows rows{{"input", "would be", "how likely"}};
   for (const auto& [name, implied] : judgement.implied) {
     std::vector<std::string> values;
     for (const double value : implied.values) values.push_back(Amounts(implied.unit, value).exact(value));

@@ -1,20 +1,15 @@
-#include "host/views/text/comparison_page.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "base/text.hpp"
-#include "host/views/text/run_screen.hpp"
-#include "host/views/text/run_tables.hpp"
+#include "host/views/text/render.hpp"
 #include "host/views/wording/format.hpp"
 #include "host/views/wording/sentence.hpp"
 
 namespace giveortake {
 namespace {
-
-using Rows = std::vector<Page::Row>;
 
 std::string chance(const Ratio& ratio, std::uint64_t samples) {
   if (ratio.constant) return ratio.chance_a_exceeds_b > 0.5 ? "in every sample" : "in no sample";
@@ -22,7 +17,7 @@ std::string chance(const Ratio& ratio, std::uint64_t samples) {
 }
 
 void add_distributions(const Result& result, Page& page) {
-  Rows rows{{"output", fmt::format("A: median ({:g}% interval)", 100 * result.interval), "B"}};
+  Page::Rows rows{{"output", fmt::format("A: median ({:g}% interval)", 100 * result.interval), "B"}};
   Named<std::vector<std::string>> scopes;  // each description, with its outputs
   for (const std::string& name : result.comparison->outputs) {
     const OutputResult& a = result.outputs["a." + name];
@@ -47,7 +42,7 @@ void add_readings(const Result& result, Page& page) {
                          ? "Independent: the assumptions of A say nothing about those of B"
                          : fmt::format("{}: the same percentile of {}",
                                        name == "as_asked" ? "As asked" : "Like for like", listed(reading.shared)));
-    Rows rows{{"output", "A over B", "A exceeds B"}};
+    Page::Rows rows{{"output", "A over B", "A exceeds B"}};
     for (const auto& [output, ratio] : reading.ratios)
       rows.push_back({output, with_interval("", ratio.median, ratio.interval), chance(ratio, result.samples)});
     page.add_table(rows);
@@ -57,7 +52,7 @@ void add_readings(const Result& result, Page& page) {
 void add_differences(const Result& result, Page& page) {
   if (result.comparison->differences.empty()) return;
   page.add_heading("Where the published figures rest on different inputs");
-  Rows rows{{"input", "A", "B", "meaning"}};
+  Page::Rows rows{{"input", "A", "B", "meaning"}};
   for (const auto& [name, difference] : result.comparison->differences) {
     rows.push_back({name, exact_or(difference.unit, difference.a, "not stated"),
                     exact_or(difference.unit, difference.b, "not stated"), difference.label});

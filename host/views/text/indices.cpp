@@ -1,5 +1,3 @@
-#include "host/views/text/indices.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "host/views/text/layout.hpp"
+#include "host/views/text/render.hpp"
 #include "host/views/wording/format.hpp"
 
 namespace giveortake {

@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "host/views/text/layout.hpp"
-#include "host/views/text/run_screen.hpp"
+#include "host/views/text/render.hpp"
 #include "host/views/wording/format.hpp"
 
 namespace giveortake {

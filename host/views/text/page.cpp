@@ -23,7 +23,7 @@ std::string markdown_row(const Page::Row& row, std::size_t columns) {
   return line + "\n";
 }
 
-std::string html_table(const std::vector<Page::Row>& rows) {
+std::string html_table(const Page::Rows& rows) {
   std::string html = R"(<div class="table" tabindex="0"><table>)";
   for (const Page::Row& row : rows) {
     html += "<tr>";
@@ -69,7 +69,7 @@ void Page::add_quotation(const std::string& text) {
   add_block(is_markdown() ? "> " + escaped(text) + "\n" : wrapped(text, "  ", "  "));
 }
 
-void Page::add_table(const std::vector<Row>& rows) {
+void Page::add_table(const Rows& rows) {
   if (form_ == Form::kHtml) return add_block(html_table(rows));
   const std::size_t columns = rows[0].size();
   if (!is_markdown()) {

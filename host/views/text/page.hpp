@@ -11,6 +11,7 @@ class Page {
  public:
   enum class Form { kTerminal, kMarkdown, kHtml };
   using Row = std::vector<std::string>;
+  using Rows = std::vector<Row>;
 
   explicit Page(Form form) : form_(form) {}
 
@@ -21,7 +22,7 @@ class Page {
   /// Set apart, to be copied.
   void add_quotation(const std::string& text);
   /// The first row heads the columns.
-  void add_table(const std::vector<Row>& rows);
+  void add_table(const Rows& rows);
 
   [[nodiscard]] bool is_markdown() const { return form_ == Form::kMarkdown; }
   [[nodiscard]] const std::string& str() const { return text_; }

@@ -1,19 +1,15 @@
-#include "host/views/text/robustness_page.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "base/text.hpp"
-#include "host/views/text/run_screen.hpp"
+#include "host/views/text/render.hpp"
 #include "host/views/wording/format.hpp"
 #include "host/views/wording/sentence.hpp"
 
 namespace giveortake {
 namespace {
-
-using Rows = std::vector<Page::Row>;
 
 std::string span_of(const std::string& unit, Ends ends, Ends scale) {
   const Amounts amounts(unit, scale.high);
@@ -34,7 +30,7 @@ std::string render_robustness(const Robustness& robustness, Page::Form form) {
   const std::string interval = fmt::format("median ({:g}% interval)", 100 * robustness.level);
 
   const Envelope& focus = robustness.outputs[robustness.focus];
-  Rows rows{{robustness.focus, interval, "99.8% interval", robustness.verdicts.empty() ? "" : "verdict"}};
+  Page::Rows rows{{robustness.focus, interval, "99.8% interval", robustness.verdicts.empty() ? "" : "verdict"}};
   for (const auto& [name, spread] : focus.variants) {
     rows.push_back({name, with_interval(focus.unit, spread.quantiles[0.5], spread.interval),
                     span_of(focus.unit, {spread.quantiles[0.001], spread.quantiles[0.999]}, spread.interval),

@@ -1,5 +1,3 @@
-#include "host/views/text/run_screen.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,8 +5,8 @@
 #include <numeric>
 
 #include "base/text.hpp"
-#include "host/views/text/indices.hpp"
 #include "host/views/text/layout.hpp"
+#include "host/views/text/render.hpp"
 #include "host/views/wording/format.hpp"
 #include "host/views/wording/sentence.hpp"
 

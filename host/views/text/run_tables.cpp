@@ -1,19 +1,14 @@
-#include "host/views/text/run_tables.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "base/text.hpp"
-#include "host/views/text/indices.hpp"
-#include "host/views/text/run_screen.hpp"
+#include "host/views/text/render.hpp"
 #include "host/views/wording/format.hpp"
 #include "host/views/wording/sentence.hpp"
 
 namespace giveortake {
-
-using Rows = std::vector<Page::Row>;
 
 std::string figure(const OutputResult& output) {
   return with_interval(output.unit, output.median(), output.interval);
@@ -28,7 +23,7 @@ std::string described(const ScopeResult& scope) {
 }
 
 void add_sources(const Named<InputResult>& inputs, Page& page) {
-  Rows rows{{"input", "meaning", "value", "basis", "date", "source or reason"}};
+  Page::Rows rows{{"input", "meaning", "value", "basis", "date", "source or reason"}};
   for (const auto& [name, input] : inputs) {
     const std::string evidence =
         input.source + (input.source.empty() || input.about.empty() ? "" : " - ") + input.about;
@@ -45,8 +40,8 @@ std::string render_markdown(const Result& result) {
   page.add_paragraph(describe_what_if(result));
   if (!result.sentence.empty()) page.add_quotation(result.sentence);
   for (const std::string& scope : result.scopes_in_order()) {
-    Rows rows{{"figure", "headline", "as published", fmt::format("median ({:g}% interval)", 100 * result.interval),
-               "drivers"}};
+    Page::Rows rows{{"figure", "headline", "as published",
+                     fmt::format("median ({:g}% interval)", 100 * result.interval), "drivers"}};
     for (const auto& [name, output] : result.outputs) {
       if (output.scope != scope) continue;
       if (rows.size() == 1 && !scope.empty()) page.add_heading(described(result.scope_of(output)));

@@ -1,8 +1,7 @@
-#include "host/views/text/verification_page.hpp"
-
 #include <fmt/format.h>
 
 #include "host/views/text/layout.hpp"
+#include "host/views/text/render.hpp"
 #include "host/views/wording/format.hpp"
 
 namespace giveortake {

@@ -1,0 +1,54 @@
+// Each record as a person reads it. Warnings are left to the caller.
+#pragma once
+
+#include "host/results/batch.hpp"
+#include "host/results/check.hpp"
+#include "host/results/robustness.hpp"
+#include "host/results/verification.hpp"
+#include "host/views/csv.hpp"
+#include "host/views/text/page.hpp"
+
+namespace giveortake {
+
+std::string render_result(const Result& result);
+std::string render_markdown(const Result& result);
+/// A paragraph for a paper's methods section.
+std::string render_methods(const Result& result);
+std::string render_comparison(const Result& result, Page::Form form);
+std::string render_check(const Check& check, Page::Form form);
+std::string render_robustness(const Robustness& robustness, Page::Form form);
+std::string render_verification(const Verification& verification);
+
+// A batch's rows are read one at a time, as often as is needed, and never all held.
+
+/// The first few figures of each row that ran or, for a rehearsal, how each row was read.
+void print_batch(const Batch& batch, Page::Form form, const Sink& sink);
+
+/// For standard error: refused rows by line, each warning once, and the columns that were not used.
+void print_batch_faults(const Batch& batch, const Sink& sink);
+
+/// A header, and then a line for each row, with columns for each output.
+void write_batch_table(const Batch& batch, const RowSink& sink);
+
+// Parts that several pages share.
+
+/// The used inputs, each with its basis and source.
+void add_sources(const Named<InputResult>& inputs, Page& page);
+void add_comparison(const Result& result, Page& page);
+void add_questions(std::span<const Question> questions, const std::string& unit, Page& page);
+/// The line that says what was changed; empty if nothing was.
+std::string describe_what_if(const Result& result);
+std::string describe_what_if(const std::vector<std::string>& changed);
+std::string where_headline_falls(const Result& result, const OutputResult& output);
+std::string figure(const OutputResult& output);
+std::string exact_or(const std::string& unit, double value, const char* otherwise);
+std::string described(const ScopeResult& scope);
+
+/// "x 62%, y 38%". Empty if the output has no indices, or none that can be told from zero.
+std::string main_drivers(const Result& result, const OutputResult& output);
+inline constexpr const char* kNoDriver = "No driver can be told from zero.";
+
+/// What those shares mean; and every index with its interval, if they were asked for or are few.
+std::string render_indices(const Result& result);
+
+}  // namespace giveortake
