@@ -8,7 +8,6 @@
 #include <numeric>
 
 #include "base/input_error.hpp"
-#include "distributions/shapes.hpp"
 
 namespace giveortake {
 namespace {

@@ -1,7 +1,6 @@
 #include "distributions/tabulate.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <optional>
 #include <utility>

@@ -1,7 +1,6 @@
 #include "kernels/graph.hpp"
 
 #include <algorithm>
-#include <functional>
 
 namespace giveortake {
 namespace {

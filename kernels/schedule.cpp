@@ -1,7 +1,6 @@
 #include "kernels/schedule.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <system_error>
 #include <thread>
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 
 #include "base/records/json.hpp"
 #include "host/analyses/analysis.hpp"

@@ -1,7 +1,6 @@
 #include "host/engine/propagation.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "host/engine/diagnostics.hpp"

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <string>
 
 #include "host/engine/engine.hpp"
 #include "scenarios/model/model.hpp"

@@ -6,7 +6,6 @@
 #include <numbers>
 #include <utility>
 
-#include "base/input_error.hpp"
 #include "base/invariant.hpp"
 #include "base/text.hpp"
 #include "distributions/distribution.hpp"

@@ -5,7 +5,6 @@
 #include <charconv>
 #include <climits>
 #include <set>
-#include <sstream>
 #include <utility>
 
 #include "base/text.hpp"

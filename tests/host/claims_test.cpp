@@ -22,7 +22,8 @@ template <class Record>
 Record performed(const std::string& analysis, Request request, const std::optional<std::string>& claim = {}) {
   Engine engine;
   if (claim) request.give("claim", *claim);
-  return *analysis_named(analysis).plan(request).run(engine, {})->as<Record>();
+  const AnswerPtr answer = analysis_named(analysis).plan(request).run(engine, {});
+  return *answer->as<Record>();
 }
 
 Checked checked(const std::string& toml, const std::optional<std::string>& claim) {

@@ -7,7 +7,6 @@
 
 #include "base/text.hpp"
 #include "scenarios/layers/catalogue.hpp"
-#include "scenarios/layers/parts.hpp"
 #include "scenarios/model/formulas.hpp"
 #include "scenarios/tables/cells.hpp"
 #include "scenarios/tables/table.hpp"

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "host/engine/precision/examination.hpp"
-#include "host/engine/sensitivity.hpp"
 
 namespace giveortake {
 namespace {

@@ -1,7 +1,6 @@
 #include "host/engine/precision/twins.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace giveortake {
 namespace {

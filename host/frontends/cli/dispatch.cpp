@@ -1,5 +1,4 @@
 #include <CLI/CLI.hpp>
-#include <functional>
 
 #include "base/text.hpp"
 #include "host/analyses/analysis.hpp"

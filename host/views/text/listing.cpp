@@ -6,7 +6,6 @@
 
 #include "base/text.hpp"
 #include "host/views/text/layout.hpp"
-#include "host/views/wording/format.hpp"
 
 namespace giveortake {
 namespace {

@@ -1,8 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cmath>
-
 #include "base/text.hpp"
 #include "host/views/text/render.hpp"
 #include "host/views/wording/format.hpp"
