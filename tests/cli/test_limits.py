@@ -68,7 +68,7 @@ def test_a_scenario_at_a_limit_works(case):
 def test_a_scenario_past_a_limit_is_refused(case):
     text, message = REFUSED[case]
     assert message in call("run", write(text()), *QUICK, status=2).stderr
-    assert peak_megabytes("run", "scenario.toml", *QUICK) < 200
+    assert peak_megabytes("run", "scenario.toml", *QUICK, status=2) < 200
 
 
 def test_sobol_points_have_a_limit_of_their_own():
@@ -91,7 +91,7 @@ def test_a_long_table_is_read_stored_and_verified():
 def test_a_batch_past_its_limit_is_refused():
     arguments = ("batch", write(outputs(1)), write("x\n" + "1\n" * (2**20 + 1), "t.csv"))
     assert "limit of 1048576 rows" in call(*arguments, status=2).stderr
-    assert peak_megabytes(*arguments) < 200
+    assert peak_megabytes(*arguments, status=2) < 200
 
 
 def test_memory_does_not_grow_with_the_samples():

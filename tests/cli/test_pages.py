@@ -4,15 +4,13 @@ import http.client
 import json
 import re
 import shutil
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 from xml.etree import ElementTree
 
 import pytest
-from conftest import PROGRAM, as_json, call, write
+from conftest import as_json, call, serving, write
 from playwright.sync_api import expect, sync_playwright
 
 HOSTILE = """title = "<img src=x onerror=alert(1)>"
@@ -23,17 +21,6 @@ source = 'javascript:alert(3) and https://example.org/a"onmouseover="alert(4)'
 [outputs]
 y = "a"
 """
-
-
-@contextmanager
-def serving(*arguments):
-    with subprocess.Popen(
-        [PROGRAM, "serve", "--port", "0", *arguments], stdout=subprocess.PIPE, text=True
-    ) as server:
-        try:
-            yield re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]
-        finally:
-            server.terminate()
 
 
 @pytest.fixture(scope="module")

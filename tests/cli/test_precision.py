@@ -22,7 +22,7 @@ def test_the_result_records_its_precision_everywhere():
     assert "single precision" in " ".join(call("show", "out.h5", "--methods").stdout.split())
     with h5py.File("out.h5") as file:
         assert file.attrs["precision"] in ("single", b"single")
-    assert as_json("show", ROOT / "tests" / "cases" / "format-1.h5")["precision"] == "double"
+    assert as_json("show", ROOT / "tests" / "released" / "format-1" / "deepseek-v3.h5")["precision"] == "double"
 
 
 def test_a_scenario_may_choose_it_and_the_option_wins():

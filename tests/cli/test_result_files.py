@@ -111,9 +111,3 @@ def test_a_posterior_in_hdf5_supplies_the_draws():
     assert result["samples"] == chains.size
     assert result["outputs"]["cost"]["mean"] == pytest.approx(2788000 * chains.mean(), rel=1e-12)
     assert as_json("run", "deepseek-v3", "--draws", "r.h5")["outputs"] == result["outputs"]
-
-
-def test_the_first_format_still_opens():
-    stored = as_json("show", Path(__file__).parents[1] / "cases" / "format-1.h5")
-    assert stored["outputs"]["cost"]["as_published"] == 5_576_000
-    assert stored["samples"] == 20_000

@@ -93,7 +93,7 @@ def test_verify_needs_only_the_file():
         os.remove(name)
     assert "all are identical" in call("verify", "r.h5", cwd="elsewhere").stdout.replace("\n", " ")
     assert as_json("verify", "elsewhere/r.h5", "--device", "cpu:SCALAR")["agrees"]
-    assert as_json("verify", ROOT / "tests" / "cases" / "format-1.h5")["agrees"]
+    assert as_json("verify", ROOT / "tests" / "released" / "format-1" / "deepseek-v3.h5")["agrees"]
 
 
 def fnv(data):
