@@ -69,7 +69,10 @@ class Reader {
   void read_items(const ArrayPlan& plan, const Integers& present, std::size_t cell, Ref into) {
     const Texts& dimensions = plan.own_dimensions;
     std::size_t room = 1;
-    for (const std::string& dimension : dimensions) room *= dataset_.dimensions[dimension];
+    for (const std::string& dimension : dimensions) {
+      if (dataset_.dimensions.find(dimension) == nullptr) return;  // so no array lies along it
+      room *= dataset_.dimensions[dimension];
+    }
     plan.schema->clear(into.data);
     if (!plan.schema->has_keys()) {
       if (present.at(cell) > room) throw std::out_of_range("a list is longer than its dimension");

@@ -64,6 +64,7 @@ Handle access_list() {
   Handle access(H5Pcreate(H5P_FILE_ACCESS));
   // Locks fail on some NFS mounts, and results never change in place.
   check(H5Pset_file_locking(access, false, true));
+  check(H5Pset_sieve_buf_size(access, 0));  // or each open array gets a buffer, which only small pieces need
   // Text passes through this cache, which by default grows with the file.
   H5AC_cache_config_t cache{.version = H5AC__CURR_CACHE_CONFIG_VERSION};
   check(H5Pget_mdc_config(access, &cache));
