@@ -1,8 +1,9 @@
+import json
 import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import PROGRAM, ROOT
+from conftest import PROGRAM, ROOT, as_json
 
 
 def output_of(*command):
@@ -19,6 +20,24 @@ def test_an_installed_prefix_runs_and_serves_a_cpp_program():
     low, _, high, unit = output_of("b/consumer").split()
     assert [float(low), float(high)] == pytest.approx([2 * 2.788e6, 3 * 2.788e6], rel=0.001)
     assert unit == "USD"
+
+
+def test_the_cpp_library_offers_every_analysis_with_progress_and_cancelling():
+    libraries = ROOT / "build" / "host"
+    flags = ["-std=c++17", f"-I{ROOT / 'include'}", f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-lgiveortake"]
+    output_of("c++", Path(__file__).with_name("library_user.cpp"), "-o", "user", *flags)
+    more = {"compare": "llama-3.1-405b", "check": "cost=$9M", "batch": ROOT / "examples" / "runs.csv"}
+    analyses = output_of("./user").split()
+    assert analyses == ["run", "check", "compare", "robustness", "batch"]
+    for analysis in analyses:
+        words = [analysis, "deepseek-v3", *([more[analysis]] if analysis in more else [])]
+        assert json.loads(output_of("./user", *words)) == as_json(*words, "--samples", "20k")
+
+
+def test_the_engine_links_without_hdf5_or_httplib():
+    needed = output_of("nm", "--undefined-only", ROOT / "build" / "host" / "libgiveortake_engine.a")
+    assert "giveortake" in needed and " H5" not in needed and "httplib" not in needed
+    assert "hdf5" not in output_of("ldd", ROOT / "build" / "tests" / "unit_tests")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,30 @@
+// A user of the installed library, which test_install.py builds. It prints one analysis's JSON.
+#include <giveortake/giveortake.hpp>
+#include <iostream>
+
+using giveortake::Analysis;
+
+int main(int argc, char** argv) {
+  if (argc == 1) {
+    for (const giveortake::AnalysisDescription& analysis : Analysis::available())
+      std::cout << analysis.name << '\n';
+    return 0;
+  }
+  giveortake::AnalysisCall call{argv[1], {argv + 2, argv + argc}};
+  call.options.settings["samples"] = "20k";
+  Analysis::of(call).save("library.h5");
+  const Analysis loaded = Analysis::load("library.h5");
+  std::cout << loaded.json() << '\n';
+  if (loaded.arrays().at("sample_count").numbers.at(0) != 20'000) return 1;
+
+  std::atomic<bool> cancel = false;
+  call.options.settings["samples"] = "20M";
+  call.cancel = &cancel;
+  call.progress = [&](const std::string& /*stage*/, double share) { cancel = cancel || share > 0; };
+  try {
+    Analysis::of(call);
+  } catch (const giveortake::Interrupted&) {
+    return 0;
+  }
+  return 1;
+}
