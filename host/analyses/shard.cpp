@@ -89,6 +89,10 @@ class ShardAnswer final : public AnswerOf<Shard> {
   void write_summary(const Sink& sink) const override { sink(to_json(found_, JsonWriter::Style::kOneLine)); }
   void write_json(const Sink& sink) const override { sink(to_json(Named<ShardNumber>{{{"share", found_.shard}}})); }
 
+  void write_table(const RowSink& /*sink*/) const override {
+    throw InputError("a shard has no figures to put in a table", "give --csv to 'giveortake merge'");
+  }
+
   void print(Page::Form /*form*/, const Sink& sink) const override {
     sink(fmt::format("Shard {} of {} is done. 'giveortake merge' joins them.\n", found_.shard.number,
                      found_.shard.count));

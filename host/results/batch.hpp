@@ -19,7 +19,7 @@ struct BatchRow {
         Along{"ignored_input"});
   FIELD(std::string, price_date, kNote, "the date of its prices");
   FIELD(std::string, error, kNote, "why it did not run");
-  FIELD(std::optional<Result>, result, StoredAs{""});  // none after an error, or in a dry run
+  FIELD(std::optional<Result>, result, StoredAs{""}, kAlways);  // none after an error, or in a dry run
 
   [[nodiscard]] std::string fell_back_listed() const { return listed(fell_back, ", "); }
 };

@@ -69,7 +69,7 @@ def robustness(scenario: Scenario, claim: str | None = None, **options: Any) -> 
 
 def compare(a: Scenario, b: Scenario, *, shared: str | Sequence[str] = "none", **options: Any) -> Result:
     """Both scenarios, with outputs such as `a.cost` and `cost_ratio`. `shared` is "none", "all" or some inputs."""
-    return cast(Result, _perform("compare", options, scenario=a, other=b, shared=shared or "none"))
+    return cast(Result, _perform("compare", options, scenario=a, other=b, shared=shared if len(shared) else "none"))
 
 
 def batch(

@@ -99,7 +99,9 @@ def give(call: _core.Call, name: str, value: Any) -> None:
         for item in as_list(value):
             call.give_text(name, item)
     elif arity == _core.Arity.LIST and not isinstance(value, str):
-        call.give_words(name, as_list(value))
+        call.give_words(name, [word.strip() for item in as_list(value) for word in item.split(",")])
+    elif name == "as_of" and isinstance(value, float | np.floating):  # as a frame's column of years may be
+        call.give_text(name, f"{value:.0f}" if value % 1 == 0 else str(value))
     elif arity == _core.Arity.FLAG:
         call.give_text(name, str(bool(value)))
     else:

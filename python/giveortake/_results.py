@@ -8,6 +8,7 @@ import json
 import math
 import os
 import pathlib
+import tempfile
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -108,6 +109,17 @@ class Answer(_Record):
     def report(self, path: Path) -> None:
         """Writes the page that --report writes."""
         pathlib.Path(path).write_text(self._native.report(), encoding="utf-8")
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The engine's part is pickled as its HDF5 file."""
+        with tempfile.TemporaryDirectory() as folder:
+            self.save(path := pathlib.Path(folder, "answer.h5"))
+            return self.__dict__ | {"_native": path.read_bytes()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            (path := pathlib.Path(folder, "answer.h5")).write_bytes(state["_native"])
+            self.__dict__.update(state, _native=_core.load(str(path)))
 
     def _cautions(self) -> list[str]:
         return list(getattr(self, "warnings", []))

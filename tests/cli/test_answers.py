@@ -2,6 +2,7 @@
 
 import csv
 import json
+import pickle
 import re
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
@@ -42,6 +43,8 @@ def test_an_answer_is_stored_shown_reported_and_verified(analysis):
     assert verified["agrees"] and verified["figures"] > 20
 
     loaded = giveortake.load("a.h5")
+    copy = pickle.loads(pickle.dumps(loaded))
+    assert (repr(copy), copy.to_dict()) == (repr(loaded), loaded.to_dict())
     if not isinstance(loaded, giveortake.Result):  # whose frame has a row for each output
         assert len(loaded.to_pandas()) == len(Path("a.csv").read_text().splitlines()) - 1
     for engine in ("h5netcdf", "netcdf4"):
@@ -126,6 +129,27 @@ def test_a_report_from_another_field_names_no_lab_or_chip(command):
     page = Path("a.html").read_text()
     assert "deviation" in page
     assert not re.findall(r"\b(?:labs?|chips?|GPUs?|rent|prices?|training)\b", page, re.IGNORECASE)
+
+
+def test_a_shard_has_no_table_but_is_not_lost():
+    done = call("run", "deepseek-v3", *QUICK, "--shard", "1/1", "-o", "1.h5", "--csv", "a.csv", status=2)
+    assert "give --csv to 'giveortake merge'" in done.stderr and not Path("a.csv").exists()
+    call("merge", "1.h5", "--csv", "a.csv")
+    assert "as_published,,,cost,,,,5576000,USD" in Path("a.csv").read_text()
+
+
+@pytest.mark.parametrize("engine", ["h5netcdf", "netcdf4"])
+def test_a_batch_in_which_no_row_ran_is_stored(engine):
+    call("batch", "training", write("gpu_hours\nmany\n", "t.csv"), "-o", "b.h5", status=3)
+    with xarray.open_dataset("b.h5", engine=engine) as stored:
+        assert "not a number" in stored["error"].item() and stored["scenario"].item() == ""
+    assert "0 of 1 rows ran" in call("show", "b.h5").stdout
+
+
+def test_a_dry_run_lists_its_rows_in_markdown():
+    table = write("name,gpu_hours\n*a*,5\n", "t.csv")
+    shown = call("batch", "training", table, "--dry-run", "--markdown").stdout
+    assert r"- line 2: \*a\*" in shown and "1 of 1 rows would run" in shown
 
 
 def test_a_frame_is_not_read_as_text():

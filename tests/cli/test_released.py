@@ -13,6 +13,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import giveortake
 import h5py
+import numpy as np
 import pytest
 from conftest import ROOT, as_json, call, serving
 
@@ -90,6 +91,11 @@ def test_released_python_names_still_work():
     assert giveortake.check("deepseek-v3", "cost=$5.6M", **quick).verdict == "consistent"
     assert "cost" in giveortake.robustness("model.toml", **quick).to_dict()["outputs"]
     assert giveortake.compare("model.toml", "model.toml", shared="all", **quick).outputs["cost_ratio"].mean == 1
+    both = giveortake.compare("model.toml", "model.toml", shared=np.array(["hours", "price,pue"]), **quick)
+    assert both.comparison["shared"] == ["hours", "price", "pue"]
+    assert (
+        giveortake.run("gpt-3", as_of=2023.0, **quick).inputs == giveortake.run("gpt-3", as_of=2023, **quick).inputs
+    )
     table = {"Time": [10, 20], "team": ["a", "b"]}
     batch = giveortake.batch("model.toml", table, columns={"Time": "hours"}, carry="team", **quick)
     assert list(batch.to_pandas()["team"]) == ["a", "b"] and "run" in batch.to_xarray().dims

@@ -81,6 +81,10 @@ void print_rehearsal(const Batch& batch, const Sink& sink) {
 
 void print_batch(const Batch& batch, Page::Form form, const Sink& sink) {
   if (batch.is_rehearsal && form == Page::Form::kTerminal) return print_rehearsal(batch, sink);
+  if (Page page(form); batch.is_rehearsal) {
+    print_rehearsal(batch, [&](std::string_view line) { page.add_item(std::string(trimmed(line))); });
+    return sink(page.str());
+  }
   const Overview overview(batch);
   std::string footer = count_line(batch, overview);
   if (!overview.outputs.empty()) {
