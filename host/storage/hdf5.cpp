@@ -73,6 +73,12 @@ Handle access_list() {
   return access;
 }
 
+Handle transfer_list() {
+  Handle transfer(H5Pcreate(H5P_DATASET_XFER));
+  check(H5Pset_buffer(transfer, 16 << 10, nullptr, nullptr));  // by default, a megabyte is zeroed for any text
+  return transfer;
+}
+
 bool has_signature(const std::string& path) {
 #if H5_VERSION_GE(1, 12, 0)
   return H5Fis_accessible(path.c_str(), H5P_DEFAULT) > 0;
@@ -126,7 +132,7 @@ void read(hid_t dataset, Array& values, Rows rows) {
   const std::size_t count = element_count(spaces.first);
   std::visit([&](auto& list) { list.resize(count); }, values);
   const auto read_into = [&](hid_t type, void* data) {
-    if (count > 0) check(H5Dread(dataset, type, spaces.first, spaces.second, H5P_DEFAULT, data));
+    if (count > 0) check(H5Dread(dataset, type, spaces.first, spaces.second, transfer_list(), data));
   };
   if (auto* reals = std::get_if<Reals>(&values)) return read_into(H5T_NATIVE_DOUBLE, reals->data());
   if (auto* counts = std::get_if<Integers>(&values)) return read_into(H5T_NATIVE_UINT64, counts->data());

@@ -61,6 +61,7 @@ class Handle {
 Handle string_type(std::size_t length = H5T_VARIABLE, H5T_cset_t characters = H5T_CSET_UTF8);
 
 Handle access_list();
+Handle transfer_list();
 
 /// Some rows of a dataset, along its first dimension.
 struct Rows {

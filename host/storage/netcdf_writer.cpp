@@ -130,7 +130,7 @@ void NetcdfWriter::write(hid_t array, const Array& values, Rows rows) {
     reserve(2 * bytes);  // a heap may be left half empty
     data = pointers.data();
   }
-  check(H5Dwrite(array, type_of(values), in_memory, in_file, H5P_DEFAULT, data));
+  check(H5Dwrite(array, type_of(values), in_memory, in_file, transfer_list(), data));
 }
 
 /// The library takes text of variable length only whole. A long one gets a fixed length, and is copied into place.
