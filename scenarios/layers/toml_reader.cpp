@@ -33,7 +33,7 @@ std::string advice_for(std::string_view line, std::string_view complaint) {
   if (plain_typography(line) != line || line.find("\u2013") != std::string_view::npos)
     return "retype its curly quotes, dashes or special spaces as plain ones";
   if (line.find('=') == std::string_view::npos) return "each line is 'name = value', a [section] or a # comment";
-  return "anything but a plain number goes in double quotes, as in price = \"1.5 to 4\"; decimals take a point";
+  return "anything but a plain number goes in double quotes, as in x = \"1.5 to 4\"; decimals take a point";
 }
 
 /// What runs on to later lines is marked to the end of its first.
@@ -223,7 +223,7 @@ class Reader {
         throw InputError("'shared' has fallen under [parts]", "move it above the first [section]",
                          place(entry.node));
       if (entry.key.find('.') != std::string::npos)
-        refuse(entry, "a name without a dot", R"(large = "llama-3.1-405b")");
+        refuse(entry, "a name without a dot", R"(large = "large.toml")");
       scenario_.parts.emplace_back(entry.key, written(entry, Type::kText));
     }
   }

@@ -123,7 +123,7 @@ void drop_unavailable_outputs(Model& model) {
 void require_complete(const Model& model) {
   if (model.outputs.empty()) {
     throw InputError("there is no output to report",
-                     "add a formula under [outputs]; a layer such as a grid goes on another scenario, with --with",
+                     "add a formula under [outputs]; a layer of inputs alone goes on another scenario, with --with",
                      {model.scenario.origin});
   }
   std::vector<std::string> missing;
