@@ -180,7 +180,7 @@ std::string questions_html(const Result& result, std::span<const Question> quest
   const OutputResult& about = result.outputs[name];
   Page page(Page::Form::kHtml);
   add_questions(questions, about.unit, page);
-  return "<section><h2>What to ask</h2>" +
+  return "<section><h2>Open questions</h2>" +
          element("p", "aside", "For " + in_sentence(about.label.empty() ? name : about.label) + ".") + page.str() +
          "</section>";
 }
