@@ -128,8 +128,7 @@ SampleColumns Propagation::keep(std::uint64_t samples, const Control& control) c
     SampleGraph graph = drawn;
     for (std::size_t i = 0; i < columns; ++i) graph.builder.store(nodes.at(start + i).second);
     const Executable executable(graph, first, *fitted_.backend);
-    constexpr std::uint64_t kValuesWanted = 1 << 19;  // with more, touching fresh memory costs more than sampling
-    const std::uint64_t rounds_at_once = std::max<std::uint64_t>(1, kValuesWanted / (columns * per_round));
+    const std::uint64_t rounds_at_once = std::max<std::uint64_t>(1, kValuesAtOnce / (columns * per_round));
     for (std::uint64_t round = 0; round * per_round < samples; round += rounds_at_once) {
       std::vector<std::vector<double>> values = executable.collect({round, round + rounds_at_once}, control);
       for (std::size_t i = 0; i < columns; ++i) {
