@@ -36,7 +36,8 @@ def test_a_page_tells_the_truth(page):
             for shown in re.split(r"^\.\.\.$", "\n".join(lines[1:]), flags=re.MULTILINE):
                 assert on_any_processor(shown) in printed
 
-    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+    prose = re.sub(r"^```.*?^```", "", text, flags=re.MULTILINE | re.DOTALL)
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / path if path else page
         assert target.exists()
         if anchor:
