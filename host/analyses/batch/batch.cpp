@@ -11,16 +11,16 @@
 namespace giveortake {
 namespace {
 
-Checksum checksum_of(const Scenario& scenario, const Settings& settings) {
+Checksum checksum_of(const std::string& toml, const Settings& settings) {
   Checksum checksum;
-  checksum.add(version()).add(write_toml(scenario));
+  checksum.add(version()).add(toml);
   for (const auto& [option, text] : settings.recorded()) checksum.add(option).add(text);
   return checksum;
 }
 
 /// Of everything that a batch's shards must have in common.
 std::uint64_t identity_of(const Scenario& scenario, const Request& request) {
-  Checksum checksum = checksum_of(scenario, request.settings).add(request.table.text);
+  Checksum checksum = checksum_of(write_toml(scenario), request.settings).add(request.table.text);
   for (std::size_t i = 0; request.table.frame && i < request.table.frame->header.size(); ++i) {
     checksum.add(request.table.frame->header[i]);
     for (const Frame::Cell& cell : request.table.frame->columns[i])
@@ -132,9 +132,9 @@ class BatchRunner {
     if (request_.dry_run) return std::nullopt;
     if (observer.cancel != nullptr && *observer.cancel) throw Cancelled();
     const bool is_slim = request_.needs_only_table;
+    std::string toml = write_toml(row.model.scenario);
     // So that a row is never taken up from a journal that kept less of it.
-    const std::uint64_t key =
-        checksum_of(row.model.scenario, request_.settings).add(is_slim ? "slim" : "whole").value();
+    const std::uint64_t key = checksum_of(toml, request_.settings).add(is_slim ? "slim" : "whole").value();
     std::optional<Result> result = journal_ ? journal_->find(key) : std::nullopt;
     if (!result) {
       row.options.work_factor = rows_;  // a GPU's start-up is paid once
@@ -143,7 +143,7 @@ class BatchRunner {
       result->scenario.clear();  // the key stands for it
       if (journal_) journal_->add(key, *result);
     }
-    if (!is_slim) result->scenario = write_toml(row.model.scenario);
+    if (!is_slim) result->scenario = std::move(toml);
     return result;
   }
 
