@@ -24,7 +24,7 @@ std::vector<OptionHelp> AnalysisDeclaration::offered() const {
   for (const std::string& wanted : options) {
     const std::size_t before = found.size();
     std::ranges::copy_if(settings, std::back_inserter(found),
-                         [&](const OptionHelp& setting) { return setting.group == wanted; });
+                         [&](const OptionHelp& setting) { return setting.is_in(wanted); });
     if (found.size() == before) found.push_back(option_named(wanted));
   }
   return found;

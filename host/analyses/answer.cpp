@@ -45,9 +45,8 @@ std::string command_for(const std::string& analysis, const Provenance& provenanc
   for (const OptionHelp& option : analysis_named(analysis).offered()) {
     const std::string* text = provenance.settings.find(option.name);
     if (text == nullptr) continue;
-    const bool is_operand = std::string_view(option.group) == option_groups::kOperands;
-    command += is_operand ? " '" + replaced(*text, "'", R"('\'')") + "'"
-                          : " --" + replaced(option.name, "_", "-") + " " + *text;
+    command += option.is_in(option_groups::kOperands) ? " '" + replaced(*text, "'", R"('\'')") + "'"
+                                                      : " " + option.flag() + " " + *text;
   }
   return command;
 }

@@ -30,11 +30,9 @@ const Declarations& declarations() {
 
 }  // namespace
 
-const std::vector<OptionHelp>& declared_options() { return declarations().all; }
-
 const OptionHelp& option_named(const std::string& name) {
   std::vector<std::string> names;
-  for (const OptionHelp& option : declared_options()) {
+  for (const OptionHelp& option : declarations().all) {
     if (names.emplace_back(option.name) == name) return option;
   }
   throw InputError("there is no option " + quoted_text(name), suggestion(name, names));

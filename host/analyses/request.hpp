@@ -56,9 +56,6 @@ struct Request {
   [[nodiscard]] Document scenario_in(const Given& given) const;
 };
 
-/// These and then the Settings.
-const std::vector<OptionHelp>& declared_options();
-
 // These throw InputError.
 const OptionHelp& option_named(const std::string& name);
 int read_year(const Given& given);

@@ -10,6 +10,8 @@
 
 namespace giveortake {
 
+std::string OptionHelp::flag() const { return "--" + replaced(name, "_", "-"); }
+
 Given Given::from_text(Arity arity, const std::string& text, Place place) {
   return {arity == Arity::kList ? comma_separated(text) : std::vector{text}, std::move(place)};
 }

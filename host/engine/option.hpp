@@ -18,13 +18,17 @@ enum class Arity {
   kPairs,     // likewise, each time as two words or as one with an = in it
 };
 
-/// What a front end needs to offer an option. Its name has dashes on the command line.
+/// What a front end needs to offer an option.
 struct OptionHelp {
   const char* name;
   const char* placeholder;
   const char* group;
   const char* meaning;
   Arity arity = Arity::kOne;
+
+  [[nodiscard]] bool is_in(std::string_view wanted_group) const { return group == wanted_group; }
+  /// "--as-of".
+  [[nodiscard]] std::string flag() const;
 };
 
 namespace option_groups {

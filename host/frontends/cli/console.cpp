@@ -50,8 +50,8 @@ Request request_from(const Arguments& arguments) {
   if (arguments.output || arguments.csv)
     request.journal = *(arguments.output ? arguments.output : arguments.csv) + ".journal";
   for (const auto& [name, text] : arguments.declared) {
-    const bool is_operand = std::string_view(option_named(name).group) == option_groups::kOperands;
-    request.give(name, text, {is_operand ? "" : "--" + replaced(name, "_", "-")});
+    const OptionHelp& option = option_named(name);
+    request.give(name, text, {option.is_in(option_groups::kOperands) ? "" : option.flag()});
   }
   return request;
 }

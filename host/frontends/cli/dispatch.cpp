@@ -18,9 +18,9 @@ class Command {
       all.emplace_back(name, text);
     };
     const auto store_each = [store](const std::vector<std::string>& texts) { std::ranges::for_each(texts, store); };
-    if (std::string_view(help.group) == option_groups::kOperands)
+    if (help.is_in(option_groups::kOperands))
       return app_.add_option_function<std::string>(help.placeholder, store, help.meaning)->type_name("");
-    const std::string flag = "--" + replaced(help.name, "_", "-");
+    const std::string flag = help.flag();
     if (help.arity == Arity::kFlag)
       return app_
           .add_flag_callback(
@@ -67,7 +67,7 @@ class Command {
 
   Command& processor() {
     for (const OptionHelp& help : Settings::declared()) {
-      if (std::string_view(help.group) == option_groups::kProcessor) declared(help);
+      if (help.is_in(option_groups::kProcessor)) declared(help);
     }
     return *this;
   }

@@ -98,7 +98,7 @@ void keep_within_limits(Options& options) {
 
 /// The processor is the server's to choose, and the scenario comes as `run`.
 bool is_for_the_page(const OptionHelp& option) {
-  return std::string_view(option.group) != option_groups::kProcessor && std::string_view(option.name) != "scenario";
+  return !option.is_in(option_groups::kProcessor) && std::string_view(option.name) != "scenario";
 }
 
 Json declared_analyses() {
