@@ -30,9 +30,10 @@ void transfer(Move move, int descriptor, std::uint64_t offset, std::span<Byte> b
 
 }  // namespace
 
-TemporaryFile::TemporaryFile(const fs::path& folder)
+TemporaryFile::TemporaryFile(const fs::path& folder, Readers readers)
     : path_(folder / fmt::format(".giveortake-{}-{:08x}.partial", getpid(), std::random_device()())),
-      descriptor_(open(path_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) {
+      descriptor_(
+          open(path_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, readers == Readers::kOwner ? 0600 : 0666)) {
   require(descriptor_ >= 0);
 }
 
@@ -103,7 +104,7 @@ void OutputFile::write(const std::function<void(const Sink&)>& produce) const {
 
 void OutputFile::build(const std::function<void(TemporaryFile&)>& fill) const {
   try {
-    TemporaryFile file(folder());
+    TemporaryFile file(folder(), TemporaryFile::Readers::kAsUmaskAllows);
     fill(file);
     file.become(target_);
   } catch (const std::system_error& error) {

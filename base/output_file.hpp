@@ -11,7 +11,10 @@ namespace giveortake {
 /// Hidden, and removed unless it is renamed. Whatever fails throws std::system_error.
 class TemporaryFile {
  public:
-  explicit TemporaryFile(const std::filesystem::path& folder);
+  /// The folder may be one that other users share, so only a file that is to be kept follows the umask.
+  enum class Readers { kOwner, kAsUmaskAllows };
+
+  explicit TemporaryFile(const std::filesystem::path& folder, Readers readers = Readers::kOwner);
   TemporaryFile(const TemporaryFile&) = delete;
   TemporaryFile& operator=(const TemporaryFile&) = delete;
   ~TemporaryFile();
