@@ -6,7 +6,7 @@
 
 namespace giveortake {
 
-/// Probes a fitted before it runs in single precision. Throws InputError if the run would not be safe.
+/// Probes a model before it runs in single precision. Throws InputError if the run would not be safe.
 SingleGuard::BoundsByOutput examine(const FittedModel& fitted, std::span<const OutputPlan> plans,
                                     PlannedCounts counts, const Control& control);
 

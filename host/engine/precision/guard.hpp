@@ -17,7 +17,7 @@ struct PlannedCounts {
 /// gives the method.
 class SingleGuard {
  public:
-  /// The fitted must be in single precision.
+  /// The model must be in single precision.
   SingleGuard(const FittedModel& fitted, std::span<const OutputPlan> plans, PlannedCounts counts,
               const Control& control);
 

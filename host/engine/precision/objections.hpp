@@ -7,7 +7,7 @@ namespace giveortake {
 /// Words the guard's refusals, each naming the formula or input at fault.
 class Objections {
  public:
-  /// `placed` says where each node of the model's graph is in the design's.
+  /// `placed` says where each node of the model's graph is in the sample graph.
   Objections(const Model& model, std::span<const NodeId> placed);
 
   /// Something that a refusal is about.

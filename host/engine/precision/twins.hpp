@@ -24,11 +24,11 @@ struct Twin {
   [[nodiscard]] double squared_error() const { return std::pow(std::abs(error()) + leeway, 2); }
 };
 
-/// Evaluates a sample_graph in both precisions on the same bits. It uses the scalar evaluator, so that what it
+/// Evaluates a sample graph in both precisions on the same bits. It uses the scalar evaluator, so that what it
 /// finds does not depend on the device.
 class Twins {
  public:
-  /// The sample_graph must be in single precision. Only what the roots depend on is of interest.
+  /// The graph must be in single precision. Only what the roots depend on is of interest.
   Twins(const SampleGraph& sample_graph, std::span<const NodeId> roots);
 
   [[nodiscard]] const Graph& graph() const { return sample_graph_.builder.graph(); }
