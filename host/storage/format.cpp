@@ -4,10 +4,12 @@
 
 namespace giveortake {
 
-std::size_t rows_at_once(std::size_t cells_in_a_row) {
+void for_each_window(std::size_t rows, const std::function<std::size_t(hdf5::Rows)>& transfer) {
   constexpr std::size_t kMostRows = 64;  // each has a scenario too, of some kilobytes
   constexpr std::size_t kMostCells = 1 << 18;
-  return std::clamp<std::size_t>(kMostCells / (cells_in_a_row + 1), 1, kMostRows);
+  const std::size_t cells_in_a_row = transfer({0, std::min<std::size_t>(rows, 1)});
+  const std::size_t at_once = std::clamp<std::size_t>(kMostCells / (cells_in_a_row + 1), 1, kMostRows);
+  for (std::size_t first = 1; first < rows; first += at_once) transfer({first, std::min(at_once, rows - first)});
 }
 
 bool has_own_checksum(const Variable& variable) { return variable.name != "scenario"; }

@@ -21,8 +21,9 @@ class Altered : public InputError {
   }
 };
 
-/// How many of a batch's rows to write or read at a time, given the cells of one.
-std::size_t rows_at_once(std::size_t cells_in_a_row);
+/// Splits a batch's rows into windows that are small enough to hold. The first has one row, or none if there are
+/// none. `transfer` writes or reads one, and returns how many cells it had.
+void for_each_window(std::size_t rows, const std::function<std::size_t(hdf5::Rows)>& transfer);
 
 /// An array has a checksum of its own, so that a file without it still opens. The root's covers the scenario.
 bool has_own_checksum(const Variable& variable);

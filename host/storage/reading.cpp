@@ -53,7 +53,7 @@ void read_record(hid_t file, const Stored& stored) {
   for (const Variable& variable : part.variables) arrays.push_back(hdf5::open_dataset(file, variable.name));
   std::vector<Checksum> checksums(arrays.size());
 
-  for (hdf5::Rows window{0, std::min<std::size_t>(rows, 1)};;) {
+  for_each_window(rows, [&](hdf5::Rows window) {
     std::size_t cells = 0;
     for (std::size_t i = 0; i < arrays.size(); ++i) {
       Variable& variable = part.variables[i];
@@ -65,10 +65,8 @@ void read_record(hid_t file, const Stored& stored) {
     }
     if (rows > 0) row_size->second = window.count;
     read_arrays(part, stored.answer->record());
-    window.first += window.count;
-    if (window.first >= rows) break;
-    window.count = std::min<std::size_t>(rows_at_once(cells / window.count), rows - window.first);
-  }
+    return cells;
+  });
   for (std::size_t i = 0; i < arrays.size(); ++i) {
     if (has_own_checksum(part.variables[i]) &&
         hdf5::text_attribute(arrays[i], "checksum") != std::to_string(checksums[i].end_text().value()))

@@ -37,21 +37,19 @@ void write_arrays(NetcdfWriter& file, const Tabulation& tabulation) {
   Dataset part = tabulation.part(0, std::min<std::size_t>(rows, 1));
   const std::map<std::string, Handle> arrays = add_arrays(file, tabulation, part);
   std::vector<Checksum> checksums(part.variables.size());
-  std::size_t cells = 0;
-  for (const Variable& variable : part.variables) cells += size_of(variable.values);
-
-  for (hdf5::Rows window{0, 1};; part = tabulation.part(window.first, window.count)) {
+  for_each_window(rows, [&](hdf5::Rows window) {
+    if (window.first > 0) part = tabulation.part(window.first, window.count);
+    std::size_t cells = 0;
     for (std::size_t i = 0; i < part.variables.size(); ++i) {
       const Variable& variable = part.variables[i];
       const bool is_by_row = std::ranges::count(variable.dimensions, tabulation.row_dimension()) > 0;
       if (!is_by_row && window.first > 0) continue;
       file.write(arrays.at(variable.name), variable.values, is_by_row ? window : hdf5::Rows{});
       add_values(variable.values, checksums[i]);
+      cells += size_of(variable.values);
     }
-    window.first += window.count;
-    if (window.first >= rows) break;
-    window.count = std::min<std::size_t>(rows_at_once(cells), rows - window.first);
-  }
+    return cells;
+  });
   for (std::size_t i = 0; i < part.variables.size(); ++i) {
     if (has_own_checksum(part.variables[i]))
       file.set_attribute(arrays.at(part.variables[i].name), "checksum",
