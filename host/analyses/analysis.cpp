@@ -1,6 +1,6 @@
 #include "host/analyses/analysis.hpp"
 
-#include "base/text.hpp"
+#include "base/lookup.hpp"
 
 namespace giveortake {
 
@@ -43,11 +43,7 @@ const OptionHelp& AnalysisDeclaration::option(const std::string& option_name) co
 }
 
 const AnalysisDeclaration& analysis_named(const std::string& name) {
-  std::vector<std::string> names;
-  for (const AnalysisDeclaration& analysis : analyses()) {
-    if (names.emplace_back(analysis.name) == name) return analysis;
-  }
-  throw InputError("there is no analysis " + quoted_text(name), suggestion(name, names));
+  return item_named(analyses(), &AnalysisDeclaration::name, name, "there is no analysis");
 }
 
 AnswerPtr blank_answer(const std::string& kind) {

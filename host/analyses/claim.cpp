@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/text.hpp"
+#include "base/lookup.hpp"
 
 namespace giveortake {
 namespace {
@@ -34,15 +34,12 @@ std::string root_of(const Scenario& scenario, std::string name) {
 
 Claim parse(const Model& model, const std::string& text) {
   const std::size_t equals = text.find('=');
-  std::vector<std::string> names(model.outputs.size());
-  std::ranges::transform(model.outputs, names.begin(), &Output::name);
   if (equals == std::string::npos)
     throw InputError("a claim names an output and its value",
-                     "write, for example, '" + names[0] + "=" + text + "'");
+                     "write, for example, '" + model.outputs[0].name() + "=" + text + "'");
   const std::string name(trimmed(text.substr(0, equals)));
-  const auto index = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
-  if (index == names.size()) throw InputError("there is no output " + quoted_text(name), suggestion(name, names));
-
+  const auto index = static_cast<std::size_t>(
+      &item_named(model.outputs, &Output::name, name, "there is no output") - model.outputs.data());
   const std::string figure = replaced(std::string(trimmed(text.substr(equals + 1))), "US$", "$");
   const Unit unit = Unit::parse(model.outputs[index].unit);
   const bool is_money = unit.has_factor("USD");

@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-#include "base/text.hpp"
+#include "base/lookup.hpp"
 
 namespace giveortake {
 namespace {
@@ -31,11 +31,7 @@ const Declarations& declarations() {
 }  // namespace
 
 const OptionHelp& option_named(const std::string& name) {
-  std::vector<std::string> names;
-  for (const OptionHelp& option : declarations().all) {
-    if (names.emplace_back(option.name) == name) return option;
-  }
-  throw InputError("there is no option " + quoted_text(name), suggestion(name, names));
+  return item_named(declarations().all, &OptionHelp::name, name, "there is no option");
 }
 
 void Request::give(const std::string& name, const Given& given) {

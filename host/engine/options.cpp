@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "base/text.hpp"
+#include "base/lookup.hpp"
 
 namespace giveortake {
 namespace {
@@ -44,11 +44,8 @@ const std::vector<Declared>& declarations() {
 }
 
 const Declared& declaration_of(const std::string& name) {
-  std::vector<std::string> names;
-  for (const Declared& option : declarations()) {
-    if (names.emplace_back(option.help.name) == name) return option;
-  }
-  throw InputError("there is no such option", suggestion(name, names));
+  return item_named(
+      declarations(), [](const Declared& option) { return option.help.name; }, name, "there is no option");
 }
 
 std::string subject_of(const std::string& name, const Place& place) {

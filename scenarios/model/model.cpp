@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
+#include "base/lookup.hpp"
 #include "scenarios/model/dependence.hpp"
 
 namespace giveortake {
@@ -88,8 +88,7 @@ Output check_output(const Quantity& quantity, const Formulas::Compiled& compiled
   }
   if (const Written* scope = quantity.find(Key::kScope)) {
     // A scope needs no table of its own, so only a near miss is taken for a mistake.
-    std::vector<std::string> names(scenario.scopes.size());
-    std::ranges::transform(scenario.scopes, names.begin(), &Scope::name);
+    std::vector<std::string> names = names_of(scenario.scopes, &Scope::name);
     std::erase_if(names,
                   [](const std::string& name) { return name.find('.') != std::string::npos; });  // the parts'
     if (scope->text.find('.') == std::string::npos && std::ranges::count(names, scope->text) == 0 &&

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
+#include "base/lookup.hpp"
 
 namespace giveortake {
 
@@ -60,10 +60,6 @@ const Quantity* Scenario::find(std::string_view name) const {
   return found == quantities.end() ? nullptr : &*found;
 }
 
-std::vector<std::string> Scenario::names() const {
-  std::vector<std::string> all(quantities.size());
-  std::ranges::transform(quantities, all.begin(), &Quantity::name);
-  return all;
-}
+std::vector<std::string> Scenario::names() const { return names_of(quantities, &Quantity::name); }
 
 }  // namespace giveortake

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "base/text.hpp"
+#include "base/lookup.hpp"
 #include "scenarios/layers/catalogue.hpp"
 #include "scenarios/model/formulas.hpp"
 #include "scenarios/tables/cells.hpp"
@@ -166,15 +166,9 @@ class Reader {
   [[nodiscard]] std::vector<std::pair<std::string, Column>> read_mappings(
       const std::vector<ColumnMapping>& mappings) const {
     std::vector<std::pair<std::string, Column>> mapped;
-    for (const auto& [header, target, place] : mappings) {
-      const auto found = std::ranges::find(possible_, target, &Column::target);
-      if (found == possible_.end()) {
-        std::vector<std::string> names(possible_.size());
-        std::ranges::transform(possible_, names.begin(), &Column::target);
-        throw InputError("a column cannot stand for " + quoted_text(target), suggestion(target, names), place);
-      }
-      mapped.emplace_back(header, *found);
-    }
+    for (const auto& [header, target, place] : mappings)
+      mapped.emplace_back(header,
+                          item_named(possible_, &Column::target, target, "a column cannot stand for", place));
     return mapped;
   }
 
