@@ -18,7 +18,7 @@ Placing placing_in(const Result& result, std::size_t number, bool ranked) {
           .unit = output.unit,
           .share_below = ranked ? output.headline->share_below : kNaN,
           .verdict = ranked ? verdict_on(output) : "",
-          .label = output.label.empty() ? name : output.label,
+          .label = output.label_or(name),
           .scope = scope.title,
           .leaves_out = scope.leaves_out,
           .constant = output.constant,

@@ -114,7 +114,7 @@ PreparedComparison prepare_comparison(const Request& request) {
     if (!has_ratio(apart, name)) continue;
     const OutputResult& of_a = apart.outputs["a." + name];
     Quantity& ratio = add_output(both, ratio_name(name), fmt::format("a.{0} / b.{0}", name));
-    ratio.fields[Key::kLabel] = {(of_a.label.empty() ? name : of_a.label) + ", A over B"};
+    ratio.fields[Key::kLabel] = {of_a.label_or(name) + ", A over B"};
     if (!of_a.scope.empty()) ratio.fields[Key::kScope] = {of_a.scope};
   }
 

@@ -89,6 +89,7 @@ struct OutputResult {
   FIELD(Histogram, histogram);
 
   [[nodiscard]] double median() const { return quantiles[0.5]; }
+  [[nodiscard]] std::string label_or(const std::string& name) const { return label.empty() ? name : label; }
 };
 
 }  // namespace giveortake

@@ -79,8 +79,8 @@ Json glance(const Result& result) {
   Json lines = Json::array();
   for (const auto& [name, output] : result.outputs) {
     if (lines.size() == 3 || !output.counterpart.empty()) continue;
-    lines.push_back(printable((output.label.empty() ? name : output.label) + ": " +
-                              with_interval(output.unit, output.median(), output.interval)));
+    lines.push_back(
+        printable(output.label_or(name) + ": " + with_interval(output.unit, output.median(), output.interval)));
   }
   return lines;
 }

@@ -6,8 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/input_error.hpp"
-#include "base/text.hpp"
+#include "base/lookup.hpp"
 #include "host/views/csv.hpp"
 #include "host/views/wording/format.hpp"
 #include "host/views/wording/sentence.hpp"
@@ -216,19 +215,15 @@ Chart draw_chart(const Result& result, const std::string& name, const std::strin
   if (drawing.height == 0) return {};
   const std::string scope = result.scope_of(output).title;
   const std::string subject = fmt::format("{}{}: {}", result.title, result.changed.empty() ? "" : " (a what-if)",
-                                          in_sentence(output.label.empty() ? name : output.label));
+                                          in_sentence(output.label_or(name)));
   return {drawing.title,
           drawing.canvas.svg(drawing.height, subject, (scope.empty() ? "" : scope + ". ") + drawing.title),
           drawing.csv};
 }
 
 Chart require_chart(const Result& result, const std::string& output, const std::string& kind) {
-  std::vector<std::string> names;
-  for (const auto& entry : result.outputs) names.push_back(entry.first);
-  if (result.outputs.find(output) == nullptr)
-    throw InputError("there is no output " + quoted_text(output), suggestion(output, names));
-  if (std::ranges::count(chart_kinds(), kind) == 0)
-    throw InputError("there is no chart " + quoted_text(kind), suggestion(kind, chart_kinds()));
+  item_named(result.outputs.keys(), std::identity(), output, "there is no output");
+  item_named(chart_kinds(), std::identity(), kind, "there is no chart");
   Chart chart = draw_chart(result, output, kind, Canvas::Form::kFixed);
   if (!chart.svg.empty()) return chart;
   const std::string& reason = result.outputs[output].sensitivity_reason;

@@ -32,7 +32,7 @@ std::string bars(const Histogram& histogram) {
 }
 
 void add_output(const Result& result, const std::string& name, const OutputResult& output, Table& table) {
-  const std::string& label = output.label.empty() ? name : output.label;
+  const std::string label = output.label_or(name);
   const double median = output.median();
   const Amounts amounts(output.unit, median);
   const std::string published = std::isnan(output.as_published) ? "" : amounts.exact(output.as_published);

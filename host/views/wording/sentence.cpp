@@ -63,7 +63,7 @@ std::string comparison_sentence(const Result& result) {
   const std::string left_out = result.scope_of(a).leaves_out;
   const std::string left_out_of_b = result.scope_of(result.outputs["b." + name]).leaves_out;
   return fmt::format(
-      "In {}, the ratio of {} to {} is {}{}.{}{}{}", as_subject(a.label.empty() ? name : a.label),
+      "In {}, the ratio of {} to {} is {}{}.{}{}{}", as_subject(a.label_or(name)),
       subject(comparison.a, result.scope_of(a).title, result.changed), comparison.b,
       estimate(Amounts("", ratio.median), ratio.median, ratio.interval, ratio.constant, result.interval),
       comparison.shared.empty() ? (ratio.constant ? "" : ", if their assumptions are independent")
@@ -122,7 +122,7 @@ std::string sentence_for(const Result& result) {
   const ScopeResult scope = result.scope_of(output);
   return fmt::format(
       "For {}, {} comes to {}.{}{}", subject(result.title, scope.title, result.changed),
-      as_subject(output.label.empty() ? name : output.label),
+      as_subject(output.label_or(name)),
       estimate(Amounts(output.unit, median), median, output.interval, output.constant, result.interval),
       leaving_out(scope.leaves_out), footing(output.constant));
 }
