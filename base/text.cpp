@@ -9,7 +9,12 @@
 namespace giveortake {
 namespace {
 
-/// Insertions, deletions, substitutions and swaps of neighbours.
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char c) { return (c & 0x80) == 0; });
+}
+
+}  // namespace
+
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::vector<std::size_t>> cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
   for (std::size_t i = 0; i <= a.size(); ++i) {
@@ -27,12 +32,6 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   }
   return cost[a.size()][b.size()];
 }
-
-bool is_ascii(std::string_view text) {
-  return std::ranges::all_of(text, [](char c) { return (c & 0x80) == 0; });
-}
-
-}  // namespace
 
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view kSpace = " \t\r\n";
@@ -64,6 +63,14 @@ bool is_name(std::string_view text) {
 std::optional<int> as_year(std::string_view text) {
   if (text.size() != 4 || !std::ranges::all_of(text, is_digit)) return std::nullopt;
   return std::stoi(std::string(text));
+}
+
+std::string shape_of_digits(std::string_view text) {
+  std::string shape;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (i == 0 || !is_digit(text[i]) || !is_digit(text[i - 1])) shape += is_digit(text[i]) ? '#' : text[i];
+  }
+  return shape;
 }
 
 std::vector<std::string> comma_separated(const std::string& text) {
@@ -116,10 +123,12 @@ std::string suggestion(std::string_view word, std::span<const std::string> candi
 
 std::string plain_typography(std::string_view text) {
   static constexpr std::pair<std::string_view, std::string_view> kSubstitutes[] = {
-      {"\u2212", "-"},  {"\u00D7", "*"},  {"\u00B7", "*"},  {"\u22C5", "*"}, {"\u00F7", "/"},
-      {"\u00A0", " "},  {"\u202F", " "},  {"\u2009", " "},  {"\u200B", ""},  {"\u201C", "\""},
-      {"\u201D", "\""}, {"\u2018", "'"},  {"\u2019", "'"},  {"\u2082", "2"}, {"\u00B2", "^2"},
-      {"\u00B3", "^3"}, {"\u2264", "<="}, {"\u2265", ">="}, {"\u00B5", "u"}, {"\u03BC", "u"}};
+      {"\u207B\u00B2", "^-2"}, {"\u207B\u00B3", "^-3"}, {"\u2212", "-"},  {"\u00D7", "*"},  {"\u00B7", "*"},
+      {"\u22C5", "*"},         {"\u00F7", "/"},         {"\u00A0", " "},  {"\u202F", " "},  {"\u2009", " "},
+      {"\u200B", ""},          {"\u201C", "\""},        {"\u201D", "\""}, {"\u2018", "'"},  {"\u2019", "'"},
+      {"\u2082", "2"},         {"\u00B2", "^2"},        {"\u00B3", "^3"}, {"\u2264", "<="}, {"\u2265", ">="},
+      {"\u00B5", "u"},         {"\u03BC", "u"},         {"\u2011", "-"},  {"\u2010", "-"},  {"\u207B\u00B9", "^-1"},
+      {"\uFFE5", "\u00A5"}};
   std::string result(text);
   if (is_ascii(text)) return result;
   for (const auto& [fancy, plain] : kSubstitutes) result = replaced(std::move(result), fancy, plain);

@@ -22,6 +22,9 @@ bool is_name(std::string_view text);
 /// Exactly four digits.
 std::optional<int> as_year(std::string_view text);
 
+/// With # for each run of digits: a date such as 2/4/2024 has the shape #/#/#.
+std::string shape_of_digits(std::string_view text);
+
 std::vector<std::string> comma_separated(const std::string& text);
 
 /// "a, b and c".
@@ -31,6 +34,8 @@ std::string shortened(std::string_view text, std::size_t kept);
 /// In single quotes, and shortened if it is long.
 std::string quoted_text(std::string_view text);
 
+/// Insertions, deletions, substitutions and swaps of neighbours.
+std::size_t edit_distance(std::string_view a, std::string_view b);
 /// The candidate that `word` is most likely a slip for, or nothing.
 std::string closest(std::string_view word, std::span<const std::string> candidates);
 /// "did you mean 'x'?" or, failing that, the choices.

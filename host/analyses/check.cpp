@@ -55,6 +55,7 @@ void judge(const Prepared& prepared, const Claim& claim, Engine& engine, const O
                      "'giveortake run' names the operation at fault");
   }
   add_provenance(prepared, result, check);
+  for (const std::string& doubt : claim.doubts) check.warnings.push_back("the claim: " + doubt);
   Judgement& found = check.judgements.emplace_back();
   static_cast<Placing&>(found) = placing_in(result, 0, true);
   found.named = model.outputs[claim.named].name();

@@ -40,16 +40,22 @@ Claim parse(const Model& model, const std::string& text) {
   const std::string name(trimmed(text.substr(0, equals)));
   const auto index = static_cast<std::size_t>(
       &item_named(model.outputs, &Output::name, name, "there is no output") - model.outputs.data());
-  const std::string figure = replaced(std::string(trimmed(text.substr(equals + 1))), "US$", "$");
+  const std::string figure = std::string(trimmed(text.substr(equals + 1)));
   const Unit unit = Unit::parse(model.outputs[index].unit);
   const bool is_money = unit.has_factor("USD");
   const bool is_cut = figure.empty() || figure[0] == '.' || figure[0] == ',' || is_letter(figure[0]) ||
                       (figure.size() > 1 && figure[0] == '0' && figure[1] != '.' && figure[1] != ' ');
-  if (is_money && is_cut) throw InputError(quoted_text(figure) + " is not a whole figure", kQuoting);
+  if (is_money && is_cut && !starts_with_currency_sign(figure))
+    throw InputError(quoted_text(figure) + " is not a whole figure", kQuoting);
   const Value value(figure);
   const double number = value.constant(unit);
   if (!std::isfinite(number)) throw InputError(quoted_text(figure) + " is not finite", "use a finite number");
-  return {index, index, number, false, is_money && !value.has_dollar() && !value.written_unit()};
+  return {index,
+          index,
+          number,
+          false,
+          is_money && value.currency().empty() && !value.written_unit(),
+          value.doubts(unit)};
 }
 
 Claim read_claim(const Model& model, const std::string& text) {
@@ -57,7 +63,8 @@ Claim read_claim(const Model& model, const std::string& text) {
   for (const std::size_t output : counterparts(model, claim.named)) {
     const std::optional<double> headline = model.outputs[output].headline;
     const double value = value_in(model, claim, output);
-    if (headline && is_rounding_of(value, *headline)) return {claim.named, output, value, true};
+    if (headline && is_rounding_of(value, *headline))
+      return {claim.named, output, value, true, false, claim.doubts};
   }
   return claim;
 }

@@ -10,7 +10,8 @@ struct Claim {
   std::size_t output = 0;  // the one in which to judge it
   double value = 0;        // in that output's unit
   bool is_headline = false;
-  bool is_bare_money = false;  // so a shell may have eaten its start
+  bool is_bare_money = false;       // so a shell may have eaten its start
+  std::vector<std::string> doubts;  // about how it was read
 };
 
 /// Reads "cost=$5.6M" or, with no text, gives the scenario's headlines. A claim that matches a counterpart's

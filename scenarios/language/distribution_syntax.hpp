@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "scenarios/language/value.hpp"
 
 namespace giveortake {
@@ -9,8 +7,8 @@ namespace giveortake {
 /// Turns the terms of a value into a distribution, in the unit that its numbers were written in.
 class DistributionReader {
  public:
-  DistributionReader(const Expression& expression, const std::vector<std::optional<double>>& constants,
-                     Range bounds, const DataColumns& data, std::vector<std::string>& warnings)
+  DistributionReader(const Expression& expression, const Constants& constants, Range bounds,
+                     const DataColumns& data, std::vector<std::string>& warnings)
       : expression_(expression), constants_(constants), bounds_(bounds), data_(data), warnings_(warnings) {}
 
   Distribution read(std::size_t index);
@@ -25,7 +23,7 @@ class DistributionReader {
   Distribution call(const Term& term);
 
   const Expression& expression_;
-  const std::vector<std::optional<double>>& constants_;
+  const Constants& constants_;
   Range bounds_;
   const DataColumns& data_;
   std::vector<std::string>& warnings_;

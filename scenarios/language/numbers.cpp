@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <charconv>
 #include <string>
+#include <tuple>
+#include <vector>
 
 #include "base/input_error.hpp"
 #include "base/text.hpp"
+#include "scenarios/language/unit_names.hpp"
 
 namespace giveortake {
 namespace {
@@ -19,7 +22,16 @@ struct Multiplier {
 };
 
 constexpr Multiplier kMultipliers[] = {{"k", "thousand", 3}, {"K", "thousand", 3}, {"M", "million", 6},
-                                       {"B", "billion", 9},  {"bn", "billion", 9}, {"T", "trillion", 12}};
+                                       {"B", "billion", 9},  {"bn", "billion", 9}, {"T", "trillion", 12},
+                                       {"mn", "million", 6}};
+
+/// The unit that it stands for, and its length with any space after it.
+std::pair<std::string_view, std::size_t> currency_sign_at(std::string_view text) {
+  for (const auto& [sign, unit] : kCurrencySigns) {
+    if (text.starts_with(sign)) return {unit, sign.size() + (text.substr(sign.size()).starts_with(' ') ? 1 : 0)};
+  }
+  return {};
+}
 
 class Scanner {
  public:
@@ -27,8 +39,7 @@ class Scanner {
 
   Literal scan(bool stands_alone) {
     Literal literal;
-    literal.dollar = peek() == '$';
-    if (literal.dollar) ++at_;
+    std::tie(literal.currency, at_) = currency_sign_at(text_);
     digits_ = run_of(is_digit);
     if (stands_alone) read_groups();
     if (peek() == '.') {
@@ -44,7 +55,7 @@ class Scanner {
       throw InputError(quoted_text(whole_number()) + " has its separators out of place",
                        "use a point for decimals and commas for thousands, as in 1,234.5");
     }
-    literal.suffix_exponent = read_suffix(literal.dollar);
+    literal.suffix_exponent = read_suffix(!literal.currency.empty(), stands_alone);
     const std::string plain = fmt::format("{}e{}", digits_, exponent + literal.suffix_exponent);
     if (std::from_chars(plain.data(), plain.data() + plain.size(), literal.value).ec != std::errc()) {
       throw InputError(quoted_text(text_.substr(0, at_)) + " is outside the range of numbers",
@@ -99,8 +110,8 @@ class Scanner {
     return sign * size;
   }
 
-  /// After a dollar sign, "5.6m" cannot be metres.
-  int read_suffix(bool is_money) {
+  /// After a currency's sign, "5.6m" cannot be metres.
+  int read_suffix(bool is_money, bool may_have_unit) {
     const std::size_t end_of_number = at_;
     const bool spaced = !run_of([](char c) { return c == ' '; }).empty();
     if (peek() == '%' && !is_digit(peek(peek(1) == ' ' ? 2 : 1))) {
@@ -125,6 +136,7 @@ class Scanner {
           fmt::format("write {0}{1} for the first, or '{0} {2}' with a space for the second", number,
                       multiplier.suffix, word));
     }
+    if (may_have_unit && find_unit(trimmed(without_substance(std::string(word))))) return 0;
     throw InputError(
         written + " has letters touching the number",
         fmt::format("the suffixes are k, M, B, T and %; a unit follows a space ('{0} {1}'), and a product "
@@ -139,12 +151,54 @@ class Scanner {
 
 }  // namespace
 
+bool starts_with_currency_sign(std::string_view text) { return currency_sign_at(text).second > 0; }
+
+std::string_view multiplier_of_money(std::string_view suffix) {
+  for (const Multiplier& multiplier : kMultipliers) {
+    if (lowercase(suffix) == lowercase(multiplier.suffix) && suffix != "t") return multiplier.word;
+  }
+  return {};
+}
+
 bool starts_with_number(std::string_view text) {
-  if (text.starts_with('$')) text.remove_prefix(1);
+  text.remove_prefix(currency_sign_at(text).second);
   if (text.starts_with('.')) text.remove_prefix(1);
   return !text.empty() && is_digit(text[0]);
 }
 
 Literal scan_number(std::string_view text, bool stands_alone) { return Scanner(text).scan(stands_alone); }
+
+std::optional<Literal> scan_duration(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  if (colon == std::string_view::npos) return std::nullopt;
+  text = text.substr(0, text.find_first_not_of("0123456789:.", colon));
+  std::string shape = shape_of_digits(text);
+  const bool has_fraction = shape.ends_with(".#");
+  if (has_fraction) shape.resize(shape.size() - 2);
+  for (const char* days : {"# days, ", "# day, ", "# days ", "# day "}) shape = replaced(shape, days, "#-");
+
+  std::vector<double> seconds_in;  // each field
+  if (shape == "#-#:#:#") seconds_in = {86400, 3600, 60, 1};
+  if (shape == "#-#:#" && !has_fraction) seconds_in = {86400, 3600, 60};
+  if (shape == "#:#:#") seconds_in = {3600, 60, 1};
+  if (shape == "#:#") seconds_in = {60, 1};  // Slurm's, under an hour, has a fraction
+  if (seconds_in.empty() || text.find('#') != std::string_view::npos) return std::nullopt;
+  if (shape == "#:#" && !has_fraction) {
+    throw InputError(quoted_text(text) + " could be hours and minutes, or minutes and seconds",
+                     fmt::format("write {0}:00 for the first, or 0:{0} for the second", text));
+  }
+  Literal duration{.length = text.size()};
+  const char* at = text.begin();
+  for (std::size_t i = 0; i < seconds_in.size(); ++i) {
+    double field = 0;
+    const auto read = std::from_chars(std::find_if(at, text.end(), is_digit), text.end(), field);
+    if (read.ec != std::errc() || (i > 0 && field * seconds_in[i] >= seconds_in[i - 1]))
+      throw InputError(quoted_text(text) + " is not a duration",
+                       "write days-hours:minutes:seconds, as in 1-12:30:00");
+    duration.value += field * seconds_in[i];
+    at = read.ptr;
+  }
+  return duration;
+}
 
 }  // namespace giveortake

@@ -131,11 +131,22 @@ class Parser {
   std::size_t argument() {
     if (!is_value_) return comparison();
     const std::size_t begin = next_position();
-    const std::size_t low = with_unit(comparison());
+    const std::size_t low = quantity();
     if (!accept_word("to")) return low;
-    std::vector<std::size_t> arguments{low, with_unit(comparison())};
+    std::vector<std::size_t> arguments{low, quantity()};
     if (accept_word("at")) arguments.push_back(comparison());
     return with_unit(add({Kind::kInterval, "to", std::move(arguments)}, begin));
+  }
+
+  std::size_t quantity() {
+    const std::size_t begin = next_position();
+    const std::optional<Literal> duration =
+        brackets_ > 0 ? std::nullopt : pointing_at(text_, {at_, at_}, [&] { return scan_duration(rest()); });
+    if (!duration) return with_unit(comparison());
+    Term term{
+        .kind = Kind::kNumber, .text = text_.substr(at_, duration->length), .literal = *duration, .unit = "s"};
+    accept(term.text);
+    return add(std::move(term), begin);
   }
 
   /// In a value, whatever follows the number up to "to" or "at" is its unit.
@@ -145,7 +156,7 @@ class Parser {
       return term;
     }
     const std::string_view word = next_word();
-    if (word == "to" || word == "at" || (word.empty() && peek() != '$' && peek() != '%' && !at_rate())) return term;
+    if (word == "to" || word == "at" || (word.empty() && !at_unit_sign())) return term;
     if (brackets_ > 0)
       fail("a unit cannot stand inside brackets",
            "put one unit after the whole value, as in 'normal(400, 50) g/kWh'");
@@ -155,12 +166,15 @@ class Parser {
     return term;
   }
 
+  bool at_unit_sign() { return starts_with_currency_sign(rest()) || peek() == '%' || at_rate(); }
+
   /// The "/h" of "$2/h".
   bool at_rate() {
     if (!is_value_ || brackets_ > 0 || peek() != '/') return false;
     const std::size_t slash = at_++;
     const std::string_view word = next_word();
-    const bool is_unit = !word.empty() && !named_constant(word) && !rest().substr(word.size()).starts_with('(');
+    const bool is_unit = rest().starts_with("1M tok") ||
+                         (!word.empty() && !named_constant(word) && !rest().substr(word.size()).starts_with('('));
     at_ = slash;
     return is_unit;
   }

@@ -53,6 +53,9 @@ struct Expression {
   [[nodiscard]] std::string spelled() const;
 };
 
+/// The value of each term of an expression, where it is a single number.
+using Constants = std::vector<std::optional<double>>;
+
 inline constexpr int kDeepestNesting = 1000;
 
 // Both throw InputError.

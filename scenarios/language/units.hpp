@@ -15,6 +15,9 @@ class Unit {
 
   /// "USD/h", "g CO2e/kWh", "m/s^2". Throws InputError.
   static Unit parse(std::string_view text);
+  /// The same for a quantity of a known kind, which settles names such as "pound" and narrows any hint. It may
+  /// still be of another kind.
+  static Unit parse_as(std::string_view text, const Unit& wanted);
 
   Unit operator*(const Unit& other) const;
   Unit operator/(const Unit& other) const { return *this * other.power(-1); }
@@ -26,7 +29,11 @@ class Unit {
   [[nodiscard]] long double in(const Unit& other) const { return size_ / other.size_; }
   /// Whether one of its factors is exactly this symbol, to the first power.
   [[nodiscard]] bool has_factor(std::string_view symbol) const;
+  /// The code of the money that it counts, or nothing.
+  [[nodiscard]] std::string currency() const;
 
+  /// USD for "million USD".
+  [[nodiscard]] Unit without_multiplier() const;
   /// The same dimension with what cancels taken out: g for W*h*g/kWh.
   [[nodiscard]] Unit tidied() const;
 

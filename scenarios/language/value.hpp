@@ -30,10 +30,14 @@ class Value {
   [[nodiscard]] bool is_constant() const;
   /// The unit written with it, if any.
   [[nodiscard]] const std::optional<std::string>& written_unit() const { return written_unit_; }
-  [[nodiscard]] bool has_dollar() const;
+  /// The unit that a sign before its numbers stands for, if any.
+  [[nodiscard]] std::string_view currency() const { return currency_; }
   /// Whether its numbers take their meaning from the input's unit. 0, inf and a bare 95% need none.
   [[nodiscard]] bool leans_on(const Unit& unit) const;
   [[nodiscard]] std::vector<DataReference> data_references() const;
+
+  /// Where it could also have been meant otherwise: how it is read, and how to write the other reading.
+  [[nodiscard]] std::vector<std::string> doubts(const Unit& unit) const;
 
   /// Converted to `unit`. May be infinite.
   [[nodiscard]] double constant(const Unit& unit) const;
@@ -42,13 +46,22 @@ class Value {
                                           std::vector<std::string>& warnings) const;
 
  private:
-  [[nodiscard]] bool is_share() const;
-  [[nodiscard]] long double conversion(const std::optional<std::string>& written, const Unit& unit) const;
-  void refuse_ambiguities() const;
+  /// Its constants, and what to multiply them by to have them in the wanted unit.
+  struct Reading {
+    Constants constants;
+    long double factor;
+    std::vector<std::string> doubts;
+  };
+
+  [[nodiscard]] Reading read(const Unit& unit) const;
+  [[nodiscard]] Unit parsed(const std::string& written, const Unit& unit) const;
+  [[nodiscard]] Unit implied_unit(const Unit& unit) const;
+  [[nodiscard]] long double conversion(const Unit& own, const Unit& unit) const;
 
   std::string text_;
   Expression expression_;
-  std::vector<std::optional<double>> constants_;  // for each term
+  Constants constants_;
+  std::string_view currency_;
   std::optional<std::string> written_unit_;
 };
 

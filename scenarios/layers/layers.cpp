@@ -332,7 +332,8 @@ class LayerStack {
       if (quantity.data.contains(reference.key())) continue;
       const Document table = budget_.resolver.table(reference.file, document);
       result_.files_read.push_back(table.path);
-      const Unit unit = value.written_unit() ? Unit::parse(*value.written_unit()) : declared_unit(quantity);
+      const Unit unit = value.written_unit() ? Unit::parse_as(*value.written_unit(), declared_unit(quantity))
+                                             : declared_unit(quantity);
       quantity.data[reference.key()] =
           std::make_shared<std::vector<double>>(read_column(table, reference.column, unit, result_.warnings));
     }

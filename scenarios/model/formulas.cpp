@@ -101,7 +101,7 @@ Formulas::Compiled Formulas::compile_input(const Entry& entry) {
   origins.resize(graph.size(), {quantity.name, ""});
   if (quantity.find(Key::kValue) == nullptr) return input;
   const Value& value = quantity.find(Key::kValue)->value();
-  if (uses_dollars_ && value.has_dollar() && quantity.find(Key::kUnit) == nullptr) input.unit = Unit::parse("USD");
+  if (is_unit(value.currency()) && quantity.find(Key::kUnit) == nullptr) input.unit = Unit::parse(value.currency());
   if (value.is_constant()) input.fixed = value.constant(input.unit);
   return input;
 }
@@ -140,10 +140,15 @@ Formulas::Compiled Formulas::compile_term(const Term& term, std::span<const Comp
   }
   const std::optional<double> value = term.kind == Kind::kNumber ? term.literal.value : named_constant(term.text);
   if (!value) return *entries_.at(term.text).compiled;
-  const bool dollars = term.literal.dollar && uses_dollars_;
+  const std::string_view currency = term.literal.currency;
   Unit unit = Unit::parse(term.unit.value_or(""));
-  if (dollars && !unit.has_factor("USD")) unit = Unit::parse("USD") * unit;
-  return {graph.constant(*value), unit, *value == 0 && !term.unit && !dollars, value};
+  if (is_unit(currency) && !unit.has_factor(currency)) unit = Unit::parse(currency) * unit;
+  return {graph.constant(*value), unit, *value == 0 && !term.unit && !is_unit(currency), value};
+}
+
+/// A scenario that never mentions USD may use $ as an ornament.
+bool Formulas::is_unit(std::string_view currency) const {
+  return currency == "USD" ? uses_dollars_ : !currency.empty();
 }
 
 /// Whole factors are exact and their reciprocals are not, so 48 h becomes days by dividing by 24.

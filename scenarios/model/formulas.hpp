@@ -42,6 +42,7 @@ class Formulas {
   };
 
   Entry* next_needed(Entry& entry, std::size_t& cursor);
+  [[nodiscard]] bool is_unit(std::string_view currency) const;
   Compiled compile_input(const Entry& entry);
   Compiled compile_output(const Entry& entry);
   Compiled compile_term(const Term& term, std::span<const Compiled> done);

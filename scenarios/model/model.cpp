@@ -67,14 +67,15 @@ Input check_input(const Quantity& quantity, const Unit& unit, Model& model) {
   const Written* written = quantity.find(Key::kValue);
   if (written == nullptr) return input;
   const Value& value = written->value();
+  std::vector<std::string> warnings =
+      blaming(written->place, quantity.subject(), [&] { return value.doubts(unit); });
   if (value.is_constant()) {
     input.constant = read_constant(quantity, Key::kValue, unit, "");
     require_within(input, *input.constant, "the value", written->place);
-    return input;
+  } else {
+    input.distribution = blaming(written->place, quantity.subject(),
+                                 [&] { return value.distribution(unit, input.bounds, quantity.data, warnings); });
   }
-  std::vector<std::string> warnings;
-  input.distribution = blaming(written->place, quantity.subject(),
-                               [&] { return value.distribution(unit, input.bounds, quantity.data, warnings); });
   for (const std::string& warning : warnings) model.warnings.push_back(quantity.subject() + ": " + warning);
   return input;
 }
