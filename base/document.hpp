@@ -3,10 +3,14 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
 namespace giveortake {
+
+/// In place of a file's name: standard input, or standard output.
+inline constexpr std::string_view kStandardStream = "-";
 
 /// A table that is in memory already, as a data frame is.
 struct Frame {

@@ -2,37 +2,23 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
+#include <algorithm>
 
 #include "base/text.hpp"
 #include "scenarios/model/formulas.hpp"
+#include "scenarios/tables/arrays.hpp"
 
 namespace giveortake {
 namespace {
 
-FoundColumns match_columns(const Draws& given, std::span<const WantedColumn> wanted) {
-  FoundColumns found{std::vector<std::vector<double>>(wanted.size())};
-  for (const Draws::Column& column : given.columns) {
-    auto match = std::ranges::find(wanted, column.input, &WantedColumn::name);
-    if (match == wanted.end())
-      match = std::ranges::find_if(wanted, [&](const WantedColumn& one) { return one.matches(column.input); });
-    if (match == wanted.end()) {
-      found.unused.push_back(column.input);
-      continue;
-    }
-    blaming({given.origin}, "column " + quoted_text(column.input), [&] {
-      std::vector<double>& values = found.values[match - wanted.begin()];
-      if (!values.empty())
-        throw InputError("another column also gives '" + match->name + "'", "rename or remove one");
-      require_finite(values = column.values);
-      match->convert(column.input, values);
-    });
-  }
-  return found;
+/// What a sampler adds to its draws.
+bool is_bookkeeping(const std::string& header) {
+  return header.ends_with("__") ||
+         std::ranges::count(std::array{".chain", ".iteration", ".draw", "chain", "draw"}, header) > 0;
 }
 
 FoundColumns find_columns(const Request& request, std::span<const WantedColumn> wanted) {
-  if (request.draws.empty()) return match_columns(*request.draws_in_memory, wanted);
+  if (request.draws.empty()) return match_arrays(*request.draws_in_memory, wanted);
   if (request.read_binary_draws != nullptr) {
     if (std::optional<FoundColumns> found = request.read_binary_draws(request.draws, wanted))
       return std::move(*found);
@@ -41,13 +27,6 @@ FoundColumns find_columns(const Request& request, std::span<const WantedColumn> 
 }
 
 }  // namespace
-
-void require_finite(const std::vector<double>& draws) {
-  const auto bad = std::ranges::find_if_not(draws, [](double value) { return std::isfinite(value); });
-  if (bad != draws.end())
-    throw InputError(fmt::format("draw {} is {}", bad - draws.begin() + 1, *bad),
-                     "remove the draws that are not finite");
-}
 
 std::shared_ptr<const Draws> draws_for(const Request& request, Scenario& scenario) {
   if (request.draws.empty() && !request.draws_in_memory) return nullptr;
@@ -61,6 +40,9 @@ std::shared_ptr<const Draws> draws_for(const Request& request, Scenario& scenari
     names.push_back(quantity.name);
   }
   FoundColumns found = find_columns(request, wanted);
+  refuse_weighted_draws(found.unused, path);
+  std::ranges::move(found.warnings, std::back_inserter(scenario.warnings));
+  std::erase_if(found.unused, is_bookkeeping);
   Draws draws{path};
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     if (!found.values[i].empty()) draws.columns.push_back({wanted[i].name, std::move(found.values[i])});

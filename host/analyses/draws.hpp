@@ -8,7 +8,4 @@ namespace giveortake {
 /// scenario gains any warnings, and the file among those read. Throws InputError.
 std::shared_ptr<const Draws> draws_for(const Request& request, Scenario& scenario);
 
-/// Throws InputError, naming the first draw that is not.
-void require_finite(const std::vector<double>& draws);
-
 }  // namespace giveortake

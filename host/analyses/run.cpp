@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
-
+#include "base/memory_room.hpp"
 #include "host/analyses/draws.hpp"
 #include "host/engine/point_values.hpp"
 #include "host/views/wording/sentence.hpp"
@@ -12,17 +11,19 @@ namespace giveortake {
 namespace {
 
 void require_room_to_keep(const Model& model, std::uint64_t samples) {
-  constexpr double kCopies = 2;  // in a scratch file, and in the result's own
+  constexpr double kCopies = 2;                // in a scratch file, and in the result's own
+  constexpr double kBytesWhileKeeping = 48e6;  // a part at a time, however many there are
   std::size_t columns = model.outputs.size();
   for (const Source& source : model.sources) columns += source.inputs.size();
   const double bytes = static_cast<double>(samples) * static_cast<double>(columns * sizeof(double));
+  const std::string task = fmt::format("keeping {} samples of {} quantities", samples, columns);
+  const std::string hint = "keep fewer; the statistics use every sample whether or not it is kept";
   if (bytes <= SampleColumns::kMostBytesInMemory) return;
-  const auto room = static_cast<double>(std::filesystem::space(ScratchFile::folder()).available);
-  if (kCopies * bytes <= room) return;
-  throw InputError(
-      fmt::format("keeping {} samples of {} quantities needs {:.3g} GB in '{}', which has {:.3g} GB free", samples,
-                  columns, kCopies * bytes / 1e9, ScratchFile::folder(), room / 1e9),
-      "keep fewer; the statistics use every sample whether or not it is kept", {"--keep"});
+  blaming({"--keep"}, "", [&] {
+    require_room(folder_room(ScratchFile::folder()), kCopies * bytes, task, hint);
+    require_room(file_room(), bytes, task, hint);
+    require_room(memory_room(), kBytesWhileKeeping, task, hint);
+  });
 }
 
 }  // namespace
@@ -54,6 +55,13 @@ Prepared prepare(Scenario scenario, const Request& request) {
       throw InputError(
           fmt::format("{} samples were asked for, but the draws have {} rows", *options.samples, draws->rows()),
           "leave --samples out to use every row once", {"--samples"});
+    }
+    if (options.samples < draws->rows()) {
+      scenario.warnings.push_back(
+          fmt::format("{}: only the top {} of its {} rows are used. If they are in order, as chains are, they do "
+                      "not stand for the "
+                      "rest; leave the number of samples out to use them all",
+                      draws->origin, *options.samples, draws->rows()));
     }
   }
   Prepared prepared{check_scenario(std::move(scenario), draws), options, request.recorded};

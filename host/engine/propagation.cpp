@@ -67,7 +67,8 @@ Tally Propagation::run_to_tolerance(const Executable& executable, const Control&
   for (std::uint64_t size =
            std::max<std::uint64_t>(kFirstToleranceTest, std::uint64_t{sampling_.replicates} * kChunkSamples);
        ; size *= 2) {
-    result.samples = std::min(size, convergence.cap);
+    // The top of a file of draws may be one chain, so they are all used.
+    result.samples = fitted_.model.draws ? convergence.cap : std::min(size, convergence.cap);
     Layout layout = Layout::whole(result.samples, sampling_.replicates);
     layout.rounds.begin = std::exchange(rounds_done, layout.rounds.end);
     const double done = static_cast<double>(layout.rounds.begin) / static_cast<double>(layout.rounds.end);

@@ -31,6 +31,8 @@ struct Batch {
   FIELD(std::optional<ShardNumber>, shard, KeyedAs{"share"}, StoredAs{"shard"});
   FIELD(std::uint64_t, identity, kNote, "a checksum of all that its shards must have in common") = 0;
   FIELD(bool, is_rehearsal, kNote, "whether rows were read but not run", kUnprinted) = false;
+  FIELD(std::vector<std::string>, warnings, kNote, "what to know of the table as a whole",
+        StoredAs{"batch_warnings"}, Along{"batch_warning"});
   FIELD(Spool<BatchRow>, rows, StoredAs{""}, Along{"run"}, kAlways);
 };
 

@@ -1,7 +1,11 @@
 #include "host/storage/hdf5.hpp"
 
+#include <hdf5_hl.h>
+
 #include <algorithm>
 #include <fstream>
+
+#include "base/input_error.hpp"
 
 namespace giveortake::hdf5 {
 namespace {
@@ -93,7 +97,7 @@ bool has_member(hid_t file, const std::string& name) {
   return check(H5Lexists(file, name.c_str(), H5P_DEFAULT)) > 0;
 }
 
-Texts dataset_names(hid_t file, const std::string& group) {
+Texts member_names(hid_t file, const std::string& group) {
   if (group != "." && !has_member(file, group)) return {};
   const Handle opened = open_object(file, group);
   if (H5Iget_type(opened) != H5I_GROUP) return {};
@@ -103,9 +107,26 @@ Texts dataset_names(hid_t file, const std::string& group) {
     return 0;
   };
   check(H5Literate(opened, H5_INDEX_NAME, H5_ITER_INC, nullptr, add, &names));
-  std::erase_if(names,
-                [&](const std::string& name) { return H5Iget_type(open_object(opened, name)) != H5I_DATASET; });
   return names;
+}
+
+Texts dataset_names(hid_t file, const std::string& group) {
+  Texts names = member_names(file, group);
+  std::erase_if(names, [&](const std::string& name) {
+    return H5Iget_type(open_object(file, group + "/" + name)) != H5I_DATASET;
+  });
+  return names;
+}
+
+std::optional<Handle> open_if_here(hid_t file, const std::string& path) {
+  try {
+    return open_object(file, path);
+  } catch (const Failure&) {
+    H5L_info_t link;
+    check(H5Lget_info(file, path.c_str(), &link, H5P_DEFAULT));
+    if (link.type == H5L_TYPE_HARD) throw;
+    return std::nullopt;
+  }
 }
 
 Handle open_dataset(hid_t file, const std::string& path) {
@@ -120,6 +141,35 @@ std::vector<hsize_t> shape_of(hid_t dataset) {
   std::vector<hsize_t> shape(static_cast<std::size_t>(check(H5Sget_simple_extent_ndims(space))));
   check(H5Sget_simple_extent_dims(space, shape.data(), nullptr));
   return shape;
+}
+
+std::string dimension_name(hid_t dataset, std::size_t axis) {
+  constexpr std::size_t kLongestName = 1024;
+  std::string name(kLongestName, '\0');
+  const auto take_name = [](hid_t, unsigned, hid_t scale, void* text) -> herr_t {
+    return H5Iget_name(scale, static_cast<char*>(text), kLongestName) < 0 ? -1 : 0;
+  };
+  const auto dimension = static_cast<unsigned>(axis);
+  if (H5DSget_num_scales(dataset, dimension) > 0) {
+    check(H5DSiterate_scales(dataset, dimension, nullptr, take_name, name.data()));
+  } else {
+    H5DSget_label(dataset, dimension, name.data(), kLongestName);
+  }
+  name.resize(name.find('\0'));
+  return name.substr(name.rfind('/') + 1);
+}
+
+std::string lacking_filter(hid_t dataset) {
+  const Handle creation(H5Dget_create_plist(dataset));
+  for (int i = 0; i < check(H5Pget_nfilters(creation)); ++i) {
+    std::array<char, 64> name{};
+    std::size_t parameters = 0;
+    const H5Z_filter_t filter = check(H5Pget_filter2(creation, static_cast<unsigned>(i), nullptr, &parameters,
+                                                     nullptr, name.size() - 1, name.data(), nullptr));
+    if (H5Zfilter_avail(filter) <= 0)
+      return "'" + std::string(name.data()) + "' (number " + std::to_string(filter) + ")";
+  }
+  return {};
 }
 
 bool holds_numbers(hid_t dataset) {
@@ -174,6 +224,15 @@ std::string text_attribute(hid_t object, const char* name) {
   std::string text(H5Tget_size(type), '\0');
   check(H5Aread(attribute, type, text.data()));
   return text.substr(0, text.find('\0'));
+}
+
+Reals real_attribute(hid_t object, const char* name) {
+  if (check(H5Aexists(object, name)) == 0) return {};
+  const Handle attribute(H5Aopen(object, name, H5P_DEFAULT));
+  Reals values(element_count(Handle(H5Aget_space(attribute))));
+  if (!values.empty() && H5Aread(attribute, H5T_NATIVE_DOUBLE, values.data()) < 0)
+    throw InputError(std::string("its ") + name + " is not a number", "correct that attribute");
+  return values;
 }
 
 std::uint64_t integer_attribute(hid_t object, const char* name) {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <mutex>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -76,18 +77,27 @@ std::pair<Handle, Handle> select(hid_t dataset, Rows rows);
 
 bool has_signature(const std::string& path);
 Handle open_file(const std::string& path);
-/// The members of that type in a group of the root, or in the root for "."; none if there is no such group.
+/// The members of a group of the root, or of the root for "."; none if there is no such group.
+Texts member_names(hid_t file, const std::string& group);
 Texts dataset_names(hid_t file, const std::string& group);
 bool has_member(hid_t file, const std::string& name);
+/// Nothing for a link that dangles, or leads to another file.
+std::optional<Handle> open_if_here(hid_t file, const std::string& path);
 Handle open_dataset(hid_t file, const std::string& path);
 std::vector<hsize_t> shape_of(hid_t dataset);
+/// That of its scale, as in netCDF, or else its label; empty if it has neither.
+std::string dimension_name(hid_t dataset, std::size_t axis);
 bool holds_numbers(hid_t dataset);
+/// The name of a filter that it needs and that this library cannot run, or nothing.
+std::string lacking_filter(hid_t dataset);
 /// Into the alternative that `values` already holds.
 void read(hid_t dataset, Array& values, Rows rows = {});
 /// A dataset of one text, of any length. `path` is that of its file.
 void read_text(const std::string& path, hid_t dataset, const Sink& sink);
 /// Empty if it is absent or not text.
 std::string text_attribute(hid_t object, const char* name);
+/// Empty if it is absent. Throws InputError if it is not numbers.
+Reals real_attribute(hid_t object, const char* name);
 std::uint64_t integer_attribute(hid_t object, const char* name);
 
 }  // namespace giveortake::hdf5

@@ -20,7 +20,8 @@ Traits traits_of(const Shard& shard) {
   for (const auto& [option, text] : shard.start.settings) traits["--" + replaced(option, "_", "-")] = text;
   Checksum draws;
   if (shard.start.draws) {
-    for (const auto& [name, values] : shard.start.draws->columns) draws.add(name).add(bytes_of(values));
+    for (const Draws::Column& column : shard.start.draws->columns)
+      draws.add(column.input).add(bytes_of(column.values));
   }
   traits["--draws"] = std::to_string(draws.value());
   return traits;

@@ -9,11 +9,21 @@
 namespace giveortake {
 namespace {
 
+/// Such as -5, -1,200.5, -2e-3 or +4%, in which a spreadsheet finds no formula.
+bool is_signed_number(std::string_view text) {
+  if (text.ends_with('%')) text.remove_suffix(1);
+  std::string shape = lowercase(shape_of_digits(text));
+  for (const char* part : {"e-#", "e+#", "e#"}) shape = replaced(shape, std::string("#") + part, "#");
+  while (shape.ends_with(",#") || shape.ends_with(".#")) shape.resize(shape.size() - 2);
+  return text.find('#') == std::string_view::npos &&
+         (shape == "-#" || shape == "+#" || shape == "-" || shape == "-$#") && text.size() > 1;
+}
+
 std::string spelled(const CsvCell& cell) {
   if (const double* number = std::get_if<double>(&cell))
     return std::isfinite(*number) ? fmt::format("{}", *number) : "";
   std::string text = printable(std::get<std::string>(cell));
-  if (trimmed(text).find_first_of("=+-@") == 0) text.insert(0, "'");
+  if (trimmed(text).find_first_of("=+-@") == 0 && !is_signed_number(trimmed(text))) text.insert(0, "'");
   return text.find_first_of(",;\"") == std::string::npos ? text : '"' + replaced(text, "\"", "\"\"") + '"';
 }
 

@@ -77,6 +77,10 @@ Value::Value(std::string_view text)
 
 bool Value::is_constant() const { return constants_.back().has_value(); }
 
+bool Value::has_multiplier() const {
+  return std::ranges::any_of(expression_.terms, [](const Term& term) { return term.literal.suffix_exponent > 0; });
+}
+
 bool Value::leans_on(const Unit& unit) const {
   if (written_unit_ || (unit.is_dimensionless() && read_percentages(expression_, constants_, unit, false).is_pure))
     return false;

@@ -32,6 +32,8 @@ class Value {
   [[nodiscard]] const std::optional<std::string>& written_unit() const { return written_unit_; }
   /// The unit that a sign before its numbers stands for, if any.
   [[nodiscard]] std::string_view currency() const { return currency_; }
+  /// Whether a number in it has a suffix such as k or million.
+  [[nodiscard]] bool has_multiplier() const;
   /// Whether its numbers take their meaning from the input's unit. 0, inf and a bare 95% need none.
   [[nodiscard]] bool leans_on(const Unit& unit) const;
   [[nodiscard]] std::vector<DataReference> data_references() const;

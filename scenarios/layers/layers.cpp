@@ -107,7 +107,7 @@ class LayerStack {
       if (!warning.empty()) result_.warnings.push_back(warning);
     }
     share_inputs(result_);
-    if (as_of_ && depth_ == 0 && !has_parts_ && dated_.empty())
+    if (as_of_ && depth_ == 0 && !has_parts_ && !had_dated_)
       result_.warnings.emplace_back(
           "--as-of changes nothing: no value here is taken by year; add a layer that has some; 'giveortake list' "
           "gives each one's years");
@@ -258,6 +258,7 @@ class LayerStack {
     if (year != nearest(document.year)) note_change(name, true);
     for (const auto& [key, written] : quantity.dated[year]) quantity.fields[key] = written;
     lay_quantity(std::move(quantity), &document);
+    had_dated_ = true;
     constexpr int kNearYears = 1;
     dated_[name] =
         wanted && std::abs(*wanted - year) > kNearYears
@@ -358,6 +359,7 @@ class LayerStack {
   Budget& budget_;
   std::size_t depth_;  // of this part, within others
   bool has_parts_ = false;
+  bool had_dated_ = false;  // even if a later layer replaced it
   Scenario result_;
   std::map<std::string, std::size_t> index_;  // into the quantities
   std::set<std::string> laid_;

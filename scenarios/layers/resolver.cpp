@@ -5,7 +5,9 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <iostream>
 
+#include "base/memory_room.hpp"
 #include "base/text.hpp"
 #include "scenarios/layers/catalogue.hpp"
 #include "scenarios/model/scenario.hpp"
@@ -26,8 +28,48 @@ bool is_file(const fs::path& path) {
   return fs::exists(path, ignored) && !fs::is_directory(path, ignored);
 }
 
+struct OtherFormat {
+  std::string_view start;
+  const char* name;
+  const char* hint;
+};
+
+constexpr const char* kUnpack = "unpack it first, or pipe it in and give - for its name";
+constexpr const char* kExport = "save it as CSV";
+constexpr const char* kToNetcdf4 = "convert it to netCDF-4, as 'nccopy -k netCDF-4' does, or save it as CSV";
+
+constexpr OtherFormat kOtherFormats[] = {
+    {"\x89HDF", "an HDF5 file", "to see a result, use 'giveortake show'"},
+    {"PK\x03\x04", "a spreadsheet workbook or an archive", "save the sheet as CSV"},
+    {"\xD0\xCF\x11\xE0", "a spreadsheet workbook or an archive", "save the sheet as CSV"},
+    {"CDF\x01", "a netCDF-3 (classic) file", kToNetcdf4},
+    {"CDF\x02", "a netCDF-3 (64-bit offset) file", kToNetcdf4},
+    {"CDF\x05", "a netCDF-3 (64-bit data) file", kToNetcdf4},
+    {"\x1F\x8B", "a file compressed with gzip", kUnpack},
+    {"BZh91AY", "a file compressed with bzip2", kUnpack},
+    {"\xFD"
+     "7zXZ",
+     "a file compressed with xz", kUnpack},
+    {"\x28\xB5\x2F\xFD", "a file compressed with zstd", kUnpack},
+    {"PAR1\x15", "a Parquet file", kExport},
+    {std::string_view("ARROW1\0", 7), "an Arrow (Feather) file", kExport},
+    {"\x93NUMPY", "a NumPy array", kExport},
+    {"\x80\x04\x95", "a Python pickle", kExport},
+    {"\x80\x05\x95", "a Python pickle", kExport},
+    {"SQLite format 3", "an SQLite database", kExport},
+    {"MATLAB 5.0 MAT", "a MATLAB file", kExport},
+    {"%PDF-", "a PDF document", "copy the table into a spreadsheet, and save that as CSV"}};
+
+void refuse_other_formats(std::string_view bytes, const std::string& name) {
+  for (const OtherFormat& format : kOtherFormats) {
+    if (bytes.starts_with(format.start))
+      throw InputError(fmt::format("this is {}, not text", format.name), format.hint, {name});
+  }
+}
+
+/// Standard input, if the path is empty.
 Document read_file(const fs::path& path, std::size_t most_bytes) {
-  const std::string name = path.string();
+  const std::string name = path.empty() ? "standard input" : path.string();
   const auto too_large = [&] {
     return InputError(fmt::format("the file is larger than the limit of {} MiB", most_bytes >> 20),
                       "split it, or thin it out", {name});
@@ -35,7 +77,16 @@ Document read_file(const fs::path& path, std::size_t most_bytes) {
   std::error_code error;
   const std::uintmax_t size = fs::file_size(path, error);
   if (!error && size > most_bytes) throw too_large();
-  std::ifstream file(path, std::ios::binary);
+  constexpr std::uintmax_t kAlwaysFits = 1 << 20;
+  if (!error && size > kAlwaysFits) {
+    constexpr double kCopies = 2;  // its text, and the numbers in it
+    blaming({name}, "", [&] {
+      require_room(memory_room(), kCopies * static_cast<double>(size), "reading it",
+                   "thin it out, or ask for more memory");
+    });
+  }
+  std::ifstream opened(path, std::ios::binary);
+  std::istream& file = path.empty() ? std::cin : opened;
   if (!file)
     throw InputError(fmt::format("cannot read {}: {}", quoted_text(name), std::strerror(errno)),
                      "check its permissions");
@@ -46,11 +97,7 @@ Document read_file(const fs::path& path, std::size_t most_bytes) {
     if (bytes.size() > most_bytes) throw too_large();  // a pipe has no size to ask for
   }
   if (file.bad()) throw InputError("the file could not be read to its end", "check the disk", {name});
-  if (bytes.starts_with("\x89HDF"))
-    throw InputError("this is an HDF5 file, not text", "to see a result, use 'giveortake show'", {name});
-  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
-    throw InputError("this is a spreadsheet workbook or an archive, not text", "save the sheet as CSV", {name});
-  }
+  refuse_other_formats(bytes, name);
   const fs::path canonical = fs::canonical(path, error);
   return {name, blaming({name}, "", [&] { return decoded(std::move(bytes)); }), error ? name : canonical.string()};
 }
@@ -95,6 +142,7 @@ Document Resolver::table(const std::string& name, const Document* from) const {
     throw InputError("this scenario may not read " + quoted_text(name),
                      "'giveortake print' writes one with its data inside");
   const fs::path path = beside(name, from);
+  if (name == kStandardStream && from == nullptr) return read_file({}, kTableBytes);
   if (!is_file(path))
     throw InputError("there is no file " + quoted_text(path.string()),
                      "a path in a scenario starts from that scenario's folder");

@@ -13,7 +13,7 @@ namespace giveortake {
 namespace {
 
 bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> words) {
-  constexpr std::size_t kLongestWord = 12;
+  constexpr std::size_t kLongestWord = 48;
   return cell.size() <= kLongestWord && (cell.empty() || !is_digit(cell[0])) &&
          std::ranges::count(words, lowercase(cell)) > 0;
 }
@@ -34,31 +34,59 @@ char decimal_mark_of(std::string_view cell) {
   return could_group ? '\0' : cell[last];
 }
 
+bool is_date(std::string_view cell) {
+  const std::string shape = shape_of_digits(cell.substr(0, cell.find_first_of(" T")));
+  if (shape == "#/#/#" || shape == "#-#-#") return true;
+  if (shape_of_digits(cell) != "#/#" && shape_of_digits(cell) != "#-#") return false;
+  const std::size_t mark = cell.find_first_of("/-");
+  const auto is_year = [](std::string_view text) { return std::abs(as_year(text).value_or(0) - 2000) < 100; };
+  return (is_year(cell.substr(0, mark)) && cell.size() - mark <= 3) ||
+         (is_year(cell.substr(mark + 1)) && mark <= 2);
+}
+
+/// What a spreadsheet means by them is not the arithmetic that they spell.
+void refuse_lookalikes(const std::string& cell) {
+  if (is_date(cell))
+    throw InputError(quoted_text(cell) + " is a date, not a number",
+                     "a spreadsheet may have made it one; retype it, and format the column as numbers");
+  const std::size_t close = cell.find(')');
+  if (!cell.starts_with('(') || close == std::string::npos) return;
+  const std::string_view inside = trimmed(std::string_view(cell).substr(1, close - 1));
+  const bool has_arithmetic = cell.find_first_of("+-*^(", 1) != std::string::npos ||
+                              inside.find(" to ") != std::string::npos ||
+                              shape_of_digits(cell).find("/#") != std::string::npos;
+  if (starts_with_number(inside) && !has_arithmetic) {
+    throw InputError(
+        fmt::format("{0} could be -{1}, as accounts write it, or {1}", quoted_text(cell), shortened(inside, 40)),
+        "write it with a minus sign, or with no brackets");
+  }
+}
+
+/// Nothing if the value says its own unit. Under "(billions)", 70B is 70 billion still.
+std::optional<Unit> header_unit_for(const Value& value, const std::string& text, const Heading& heading) {
+  if (value.written_unit() || text.find('%') != std::string::npos) return std::nullopt;
+  return value.has_multiplier() ? heading.own.without_multiplier() : heading.own;
+}
+
+/// As R and spreadsheets write them.
+std::optional<int> truth_in(std::string_view cell) {
+  if (is_one_of(cell, {"true"})) return 1;
+  return is_one_of(cell, {"false"}) ? std::optional(0) : std::nullopt;
+}
+
 }  // namespace
 
-std::pair<std::string_view, std::string_view> split_header(std::string_view header) {
-  const std::size_t open = header.find_first_of("([");
-  if (open == std::string_view::npos || !(header.ends_with(')') || header.ends_with(']'))) return {header, {}};
-  return {trimmed(header.substr(0, open)), header.substr(open + 1, header.size() - open - 2)};
-}
-
-long double header_factor(std::string_view header, const Unit& unit) {
-  const std::string_view text = split_header(header).second;
-  Unit written;
-  try {
-    written = Unit::parse(text);
-  } catch (const InputError&) {
-    if (unit.is_dimensionless()) return 1;
-    throw;
-  }
-  if (written.converts_to(unit)) return text.empty() ? 1 : written.in(unit);
-  if (text.empty() || unit.is_dimensionless()) return 1;
-  throw InputError(fmt::format("it is {}, but has to be {}", written.described(), unit.described()),
-                   "correct the header, or choose another column");
-}
-
 bool is_missing(std::string_view cell) {
-  return is_one_of(cell, {"", "-", "\u2013", "\u2014", "na", "n/a", "#n/a", "nan", "null", "none"});
+  // The last are what nvidia-smi prints in place of a reading.
+  return is_one_of(cell, {"", "-", "\u2013", "\u2014", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "[n/a]",
+                          "[not supported]", "[unknown error]", "[gpu requires reset]", "[gpu is lost]",
+                          "[insufficient permissions]", "[requested functionality has been deprecated]"});
+}
+
+std::string doubt_about_cell(const std::string& cell) {
+  const std::string shape = shape_of_digits(cell);
+  if (shape == "#/#") return quoted_text(cell) + " is read as a division, though it could be a date";
+  return shape == "#-#" ? quoted_text(cell) + " is read as a subtraction; a range is written with 'to'" : "";
 }
 
 bool looks_numeric(std::string_view cell) {
@@ -112,27 +140,35 @@ std::string CellReader::in_english(const std::string& cell) const {
   return text;
 }
 
-bool CellReader::read(const std::string& cell, const Unit& unit, double& value) const {
+double CellReader::number(const std::string& cell, const Heading& heading) const {
   const char* end = cell.data() + cell.size();
-  if (mark_ == '.' || cell.find('.') == std::string::npos) {
+  if (double value = 0; mark_ == '.' || cell.find('.') == std::string::npos) {
     const auto parsed = std::from_chars(cell.data(), end, value);
-    if (parsed.ptr == end && parsed.ec == std::errc() && std::isfinite(value)) return true;
+    if (parsed.ptr == end && parsed.ec == std::errc() && std::isfinite(value))
+      return static_cast<double>(value * heading.factor);
   }
+  refuse_lookalikes(cell);
+  if (const std::optional<int> truth = truth_in(cell)) return *truth;
+  if (scan_duration(cell)) return Value(cell).constant(heading.wanted);
   const std::string text = in_english(cell);
   const std::string_view digits =
       std::string_view(text).substr(text.starts_with('-') || text.starts_with('+') ? 1 : 0);
   const std::string_view tail =
       starts_with_number(digits) ? trimmed(digits.substr(scan_number(digits, true).length)) : "?";
-  if (!tail.empty() && !is_letter(tail[0]) && !(tail.size() > 1 && tail[0] == '/' && is_letter(tail[1]))) {
+  if (!tail.empty() && !is_letter(tail[0]) && !starts_with_currency_sign(tail) &&
+      !(tail.size() > 1 && tail[0] == '/' && is_letter(tail[1]))) {
     throw InputError(quoted_text(cell) + " is not a number", "correct the cell, or choose another column");
   }
-  const Value parsed(text);
-  value = parsed.constant(unit);
-  return !parsed.written_unit() && text.find('%') == std::string::npos;
+  const Value value(text);
+  const std::optional<Unit> own = header_unit_for(value, text, heading);
+  return own ? static_cast<double>(value.constant(*own) * own->in(heading.wanted)) : value.constant(heading.wanted);
 }
 
-std::string CellReader::as_value(const std::string& cell, std::string_view header, const Unit& unit) const {
+std::string CellReader::as_value(const std::string& cell, const Heading& heading) const {
+  refuse_lookalikes(cell);
+  if (const std::optional<int> truth = truth_in(cell)) return std::to_string(*truth);
   std::string text = replaced(plain_typography(cell), "\u2013", " to ");
+  if (scan_duration(text)) return text;
   if (text.find('(') == std::string::npos) {
     const std::size_t to = text.find(" to ");
     text = to == std::string::npos ? in_english(text)
@@ -144,13 +180,13 @@ std::string CellReader::as_value(const std::string& cell, std::string_view heade
                        "inside brackets, use points for decimals and a space after each comma");
     }
   }
-  return with_header_unit(text, header, unit);
+  return with_header_unit(text, heading);
 }
 
-std::string with_header_unit(const std::string& text, std::string_view header, const Unit& unit) {
-  const bool takes_unit =
-      header_factor(header, unit) != 1 && !Value(text).written_unit() && text.find('%') == std::string::npos;
-  return takes_unit ? fmt::format("{} [{}]", text, split_header(header).second) : text;
+std::string with_header_unit(const std::string& text, const Heading& heading) {
+  if (heading.factor == 1) return text;
+  const std::optional<Unit> own = header_unit_for(Value(text), text, heading);
+  return own ? fmt::format("{} [{}]", text, own->str().empty() ? "1" : own->str()) : text;
 }
 
 }  // namespace giveortake

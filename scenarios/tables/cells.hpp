@@ -3,19 +3,16 @@
 
 #include <span>
 
-#include "scenarios/language/units.hpp"
+#include "scenarios/tables/heading.hpp"
 #include "scenarios/tables/table_reader.hpp"
 
 namespace giveortake {
 
-/// "Price (USD/h)" is the name "Price" and the unit "USD/h".
-std::pair<std::string_view, std::string_view> split_header(std::string_view header);
-
-/// What to multiply by for numbers under `header`. Brackets that hold no unit are part of the name.
-long double header_factor(std::string_view header, const Unit& unit);
-
 /// A value, with the header's unit after it if that is needed.
-std::string with_header_unit(const std::string& text, std::string_view header, const Unit& unit);
+std::string with_header_unit(const std::string& text, const Heading& heading);
+
+/// For a value such as 2/4, which may be a date or a range and not arithmetic: a warning. Otherwise nothing.
+std::string doubt_about_cell(const std::string& cell);
 
 bool is_missing(std::string_view cell);
 bool looks_numeric(std::string_view cell);
@@ -29,11 +26,11 @@ class CellReader {
   /// The mark is the first that a number proves, in these columns or, failing that, in any.
   CellReader(const TableReader& reader, std::span<const std::size_t> columns);
 
-  /// Returns whether the cell is bare, so that the header's unit applies to it.
-  bool read(const std::string& cell, const Unit& unit, double& value) const;
+  /// In the heading's wanted unit.
+  [[nodiscard]] double number(const std::string& cell, const Heading& heading) const;
 
   /// A number, range or distribution, as --set takes it.
-  [[nodiscard]] std::string as_value(const std::string& cell, std::string_view header, const Unit& unit) const;
+  [[nodiscard]] std::string as_value(const std::string& cell, const Heading& heading) const;
 
  private:
   /// With a point for decimals.

@@ -23,17 +23,24 @@ struct Column {
   std::size_t position;
   const WantedColumn* wanted;
   std::vector<double>* values;
-  long double factor = 1;
+  std::string_view input;  // if the column was found by its name
+  Heading heading;
 };
 
 /// Returns the number of missing cells that were skipped.
-std::size_t read_rows(TableReader& reader, std::vector<Column> columns, bool skip_missing) {
+std::size_t read_rows(TableReader& reader, std::vector<Column> columns, bool skip_missing,
+                      std::vector<std::string>& warnings) {
   const auto subject = [&](const Column& column) {
     return "column " + quoted_text(reader.header()[column.position]);
   };
+  refuse_weighted_draws(reader.header(), reader.place().origin);
+  std::ranges::copy(reader.warnings(), std::back_inserter(warnings));
   for (Column& column : columns) {
-    column.factor = blaming(reader.place(), subject(column),
-                            [&] { return header_factor(reader.header()[column.position], column.wanted->unit); });
+    column.heading = blaming(reader.place(), subject(column), [&] {
+      return Heading::read(reader.header()[column.position], column.wanted->unit, column.input);
+    });
+    if (!column.heading.doubt.empty())
+      warnings.push_back(fmt::format("{}: {}: {}", reader.place().origin, subject(column), column.heading.doubt));
   }
   std::vector<std::size_t> positions(columns.size());
   std::ranges::transform(columns, positions.begin(), &Column::position);
@@ -49,8 +56,7 @@ std::size_t read_rows(TableReader& reader, std::vector<Column> columns, bool ski
       }
       try {
         if (is_missing(cell)) throw InputError("the number is missing", "fill it in, or remove the row");
-        double& value = column.values->emplace_back();
-        if (cells.read(cell, column.wanted->unit, value)) value = static_cast<double>(value * column.factor);
+        column.values->push_back(cells.number(cell, column.heading));
       } catch (const InputError&) {
         blaming(reader.place(), subject(column), [] { throw; });
       }
@@ -78,12 +84,14 @@ std::optional<std::size_t> position_of(const TableReader& reader, const WantedCo
 }
 
 bool WantedColumn::matches(std::string_view header) const {
-  return comparable(header) == comparable(name) || comparable(split_header(header).first) == comparable(name);
+  if (header.ends_with("__")) return header == name;  // Stan's energy__ is its sampler's, and no one's input
+  return comparable(header) == comparable(name) || comparable(name_in(header)) == comparable(name);
 }
 
-void WantedColumn::convert(std::string_view header, std::vector<double>& values) const {
-  const long double factor = header_factor(header, unit);
-  for (double& value : values) value = static_cast<double>(value * factor);
+void refuse_weighted_draws(std::span<const std::string> headers, const std::string& origin) {
+  if (std::ranges::count(headers, ".log_weight") == 0) return;
+  throw InputError("its draws are weighted, by the column '.log_weight', and here each row counts once",
+                   "resample them first, as posterior::resample_draws does in R", {origin});
 }
 
 std::vector<double> read_column(const Document& table, const std::string& name, const Unit& unit,
@@ -102,7 +110,7 @@ std::vector<double> read_column(const Document& table, const std::string& name, 
                      suggestion(name, reader.header()));
   std::vector<double> values;
   const std::size_t missing =
-      read_rows(reader, {{name.empty() ? 0 : *position_of(reader, wanted), &wanted, &values}}, true);
+      read_rows(reader, {{name.empty() ? 0 : *position_of(reader, wanted), &wanted, &values}}, true, warnings);
   if (missing > 0) {
     warnings.push_back(fmt::format("{}: {} of {} rows have no number in {} and are left out", table.origin, missing,
                                    missing + values.size(), quoted_text(name)));
@@ -125,12 +133,12 @@ FoundColumns read_columns(const Document& table, std::span<const WantedColumn> w
     const auto owner =
         position ? std::ranges::find(wanted, reader.header()[*position], &WantedColumn::name) : wanted.end();
     if (position && (owner == wanted.end() || &*owner == &wanted[i])) {
-      columns.push_back({*position, &wanted[i], &found.values[i]});
+      columns.push_back({*position, &wanted[i], &found.values[i], wanted[i].name});
       found.unused[*position].clear();
     }
   }
   std::erase(found.unused, "");
-  if (!columns.empty()) read_rows(reader, std::move(columns), false);
+  if (!columns.empty()) read_rows(reader, std::move(columns), false, found.warnings);
   return found;
 }
 

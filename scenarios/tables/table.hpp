@@ -14,8 +14,6 @@ struct WantedColumn {
   Unit unit;
 
   [[nodiscard]] bool matches(std::string_view header) const;
-  /// Converts numbers that stood under `header`. Throws InputError if its unit is of another kind.
-  void convert(std::string_view header, std::vector<double>& values) const;
 };
 
 /// An exact header wins over one that only matches. Throws InputError if there are two.
@@ -26,9 +24,13 @@ std::optional<std::size_t> position_of(const TableReader& reader, const WantedCo
 std::vector<double> read_column(const Document& table, const std::string& name, const Unit& unit,
                                 std::vector<std::string>& warnings);
 
+/// Throws InputError if the headers show that the rows are not equally likely.
+void refuse_weighted_draws(std::span<const std::string> headers, const std::string& origin);
+
 struct FoundColumns {
   std::vector<std::vector<double>> values;  // for each wanted column; empty where the table lacks it
   std::vector<std::string> unused;          // the other headers
+  std::vector<std::string> warnings;
 };
 
 /// Whichever of the wanted columns the table has. Every row must have a number in each.

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "scenarios/tables/stan.hpp"
 
 namespace giveortake {
 namespace {
@@ -14,6 +15,18 @@ namespace {
 constexpr int kMostRowsAboveHeader = 200;
 
 bool is_blank(const TableReader::Row& row) { return std::ranges::all_of(row, &std::string::empty); }
+
+/// R's write.table quotes its headers, gives none to the row names, and by default parts cells with a space.
+bool is_from_write_table(std::string_view text, char delimiter) {
+  const std::size_t end = text.find_first_of("\r\n");
+  if (end == std::string_view::npos || !text.starts_with('"') || text[end - 1] != '"') return false;
+  const std::string_view header = text.substr(0, end);
+  const std::string_view rows = trimmed(text.substr(end));
+  const std::string between{'"', delimiter, '"'};
+  return header.find(between) != std::string_view::npos ||
+         (std::ranges::count(header, '"') == 2 && rows.starts_with('"') &&
+          rows.substr(1, rows.find('"', 1) + 1).ends_with(between.substr(0, 2)));
+}
 
 }  // namespace
 
@@ -32,7 +45,7 @@ TableReader::TableReader(const Document& document, const std::function<bool(cons
     char delimiter = ',';
     int rows_read = 0;
   } best;
-  for (const char delimiter : {',', ';', '\t', '|'}) {
+  for (const char delimiter : std::string_view(is_from_write_table(document.text, ' ') ? " " : ",;\t|")) {
     rewind(delimiter);
     Row row;
     for (int count = 1; count <= kMostRowsAboveHeader && next_raw(row); ++count) {
@@ -45,30 +58,76 @@ TableReader::TableReader(const Document& document, const std::function<bool(cons
   rewind(best.delimiter);
   for (int count = 0; count < best.rows_read; ++count) next_raw(header_);
   found_header_ = best.accepted;
+
+  NotDraws not_draws = stan_rows_to_skip(document);
+  skipped_ = std::move(not_draws.spans);
+  warnings_ = std::move(not_draws.warnings);
+  if (found_header_) check_quotes();
+  // With commas between cells, one too many may be half of a decimal.
+  if ((delimiter_ == ' ' || delimiter_ == '\t') && is_from_write_table(document.text, delimiter_)) {
+    TableReader ahead = *this;
+    Row first;
+    has_row_names_ = trimmed(rest_).starts_with('"') && ahead.next_raw(first) && first.size() == header_.size() + 1;
+  }
+}
+
+void TableReader::check_quotes() {
+  if (document_.text.find('"') == std::string::npos) return;
+  TableReader ahead = *this;
+  Row row;
+  do {
+    if (ahead.stray_quote_line_ != 0) {
+      throw InputError("a quote opens a cell on this line and is never closed, so it would swallow the rows below",
+                       "add the closing \", or double a \" that is part of the text",
+                       {document_.origin, ahead.stray_quote_line_});
+    }
+    // Two strays can pair up, as ditto marks do. Then each line has the shape of a whole row.
+    const std::ptrdiff_t lines = ahead.line_ - ahead.row_line_;
+    const std::string_view text(&document_.text[ahead.row_offset_], ahead.rest_.data());
+    if (lines > 1 && header_.size() > 1 &&
+        std::ranges::count(text, delimiter_) == lines * (std::ssize(header_) - 1)) {
+      warnings_.push_back(
+          fmt::format("{}: quotes make lines {} to {} one row, though each looks like a row of its own",
+                      document_.origin, ahead.row_line_, ahead.line_ - 1));
+    }
+  } while (ahead.next_raw(row));
+}
+
+bool TableReader::is_skipped(std::size_t offset) const {
+  const auto span = std::ranges::upper_bound(skipped_, offset, {}, &TextSpan::end);
+  return span != skipped_.end() && span->begin <= offset;
 }
 
 void TableReader::rewind(char delimiter) {
   rest_ = document_.text;
   delimiter_ = delimiter;
   line_ = 1;
-  unclosed_ = false;
 }
 
 void TableReader::read_quoted(std::string& cell) {
+  const int first_line = line_;
+  bool is_closed = false;
   do {
     const std::size_t close = rest_.find('"', 1);
-    unclosed_ = close == std::string_view::npos;
-    const std::string_view piece = rest_.substr(1, unclosed_ ? close : close - 1);
-    line_ += static_cast<int>(std::ranges::count(piece, '\n'));
+    is_closed = close != std::string_view::npos;
+    const std::string_view piece = rest_.substr(1, is_closed ? close - 1 : close);
+    const auto newlines = std::ranges::count(piece, '\n');
+    line_ += static_cast<int>(newlines > 0 ? newlines : std::ranges::count(piece, '\r'));
     cell += piece;
     rest_.remove_prefix(std::min(piece.size() + 2, rest_.size()));
     if (rest_.starts_with('"')) cell += '"';
   } while (rest_.starts_with('"'));
+  const std::size_t next = delimiter_ == ' ' ? 0 : rest_.find_first_not_of(' ');
+  const bool ends_cell =
+      next >= rest_.size() || rest_[next] == delimiter_ || rest_[next] == '\n' || rest_[next] == '\r';
+  if (stray_quote_line_ == 0 && (!is_closed || (line_ > first_line && !ends_cell))) stray_quote_line_ = first_line;
 }
 
 bool TableReader::next_raw(Row& row) {
   while (!rest_.empty()) {
     row_line_ = line_;
+    row_offset_ = document_.text.size() - rest_.size();
+    stray_quote_line_ = 0;
     const bool is_comment = rest_.starts_with("# ") || rest_.starts_with("#\n") || rest_.starts_with("#\r");
     std::size_t cells = 0;
     for (char ending = delimiter_; ending == delimiter_; ++cells) {
@@ -119,10 +178,8 @@ bool TableReader::next(Row& row) {
   if (document_.frame) return next_of_frame(row);
   do {
     if (!next_raw(row)) return false;
-  } while (row == header_);  // as where two exports were joined
-  if (unclosed_)
-    throw InputError("a quoted cell is never closed", "add the closing \", or double a \" that is part of the text",
-                     place());
+  } while (row == header_ || is_skipped(row_offset_));  // a header comes again where two exports were joined
+  if (has_row_names_) row.erase(row.begin());
   while (row.size() > header_.size() && row.back().empty()) row.pop_back();
   if (row.size() > header_.size()) {
     throw InputError(fmt::format("this row has {} cells, but the header has {}", row.size(), header_.size()),

@@ -11,18 +11,21 @@
 namespace giveortake {
 
 /// Rows of delimited text as spreadsheets save it: commas, semicolons, tabs or bars, any line ending, quoted cells
-/// over several lines, and blank rows, comments or a title around the table. Or the rows of a frame, as they stand.
+/// over several lines, and blank rows, comments or a title around the table. Or as R's write.table or Stan saves
+/// it, less the row names or the warm-up. Or the rows of a frame, as they stand.
 class TableReader {
  public:
   using Row = std::vector<std::string>;
 
   /// The header is the first row, under whichever delimiter, that `is_header` accepts. If there is none, header()
-  /// is the row that looks most like one, and found_header() is false.
+  /// is the row that looks most like one, and found_header() is false. Throws InputError if a stray quote would
+  /// swallow rows.
   TableReader(const Document& document, const std::function<bool(const Row&)>& is_header);
 
   [[nodiscard]] bool found_header() const { return found_header_; }
   [[nodiscard]] const Row& header() const { return header_; }
   [[nodiscard]] char delimiter() const { return delimiter_; }
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
   /// Of the row last read.
   [[nodiscard]] Place place() const { return {document_.origin, row_line_}; }
 
@@ -36,6 +39,8 @@ class TableReader {
   bool next_of_frame(Row& row);
   [[nodiscard]] const Frame::Cell& frame_cell(std::size_t column) const;
   void rewind(char delimiter);
+  void check_quotes();
+  [[nodiscard]] bool is_skipped(std::size_t offset) const;
   bool next_raw(Row& row);
   void read_quoted(std::string& cell);
 
@@ -44,7 +49,11 @@ class TableReader {
   char delimiter_ = ',';
   int line_ = 1;
   int row_line_ = 0;
-  bool unclosed_ = false;
+  std::size_t row_offset_ = 0;
+  int stray_quote_line_ = 0;  // of a quote in that row that opens a cell, but that no quote at a cell's end closes
+  bool has_row_names_ = false;
+  std::vector<TextSpan> skipped_;
+  std::vector<std::string> warnings_;
   Row header_;
   bool found_header_ = false;
 };

@@ -83,7 +83,7 @@ void tables(const std::string& bytes) {
     if (!reader.found_header()) return;
     const CellReader cells(reader, std::array<std::size_t, 1>{0});
     for (TableReader::Row row; reader.next(row);)
-      accepted([&] { return cells.as_value(row[0], reader.header()[0], wanted[1].unit); });
+      accepted([&] { return cells.as_value(row[0], Heading::read(reader.header()[0], wanted[1].unit)); });
   });
 }
 

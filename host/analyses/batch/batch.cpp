@@ -64,7 +64,7 @@ class BatchRunner {
                       .scenario) {
     request_.keep_samples = false;
     options_for(scenario_, request_);  // so that a mistake in them is not every row's
-    unused_columns_ = for_each_row([&](const RowAsRead&) { ++rows_; });
+    notes_ = for_each_row([&](const RowAsRead&) { ++rows_; });
     if (request_.resume && request_.journal.empty() && !request_.dry_run) {
       throw InputError("finished rows are kept beside a file, and none is named",
                        "give the same -o or --csv as before", {"--resume"});
@@ -80,8 +80,9 @@ class BatchRunner {
   /// A row that cannot run gets an error, and the rest go on.
   Batch run_all(Engine& engine, const Observer& observer) {
     if (!request_.journal.empty() && !request_.dry_run) journal_.emplace(request_.journal, request_.resume);
-    Batch batch{scenario_.title, request_.table.origin, unused_columns_, request_.shard,
+    Batch batch{scenario_.title, request_.table.origin, notes_.unused, request_.shard,
                 identity_of(scenario_, request_)};
+    batch.warnings = notes_.warnings;
     batch.is_rehearsal = request_.dry_run;
     for_each_row([&](RowAsRead read) {
       BatchRow& row = read.described;
@@ -104,7 +105,7 @@ class BatchRunner {
 
  private:
   /// A shard takes every `count`-th.
-  std::vector<std::string> for_each_row(const std::function<void(RowAsRead)>& use) const {
+  TableNotes for_each_row(const std::function<void(RowAsRead)>& use) const {
     const ShardNumber shard = request_.shard.value_or(ShardNumber{});
     std::uint64_t index = 0;
     return read_runs(request_, scenario_, [&](RowAsRead row) {
@@ -149,7 +150,7 @@ class BatchRunner {
 
   Request request_;
   Scenario scenario_;
-  std::vector<std::string> unused_columns_;
+  TableNotes notes_;
   double rows_ = 0;
   std::optional<Journal> journal_;
 };

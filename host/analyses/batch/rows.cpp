@@ -22,6 +22,7 @@ struct Column {
   Role role;
   std::size_t position = 0;
   Unit unit;
+  Heading heading;
 };
 
 /// Everything that a column can stand for. The scenario's own names come first, so they win.
@@ -94,7 +95,8 @@ class Reader {
   Reader(const Request& request, const Scenario& scenario)
       : possible_(possible_columns(scenario)),
         mapped_(read_mappings(request.columns)),
-        table_(request.table, [&](const Cells& row) { return is_header(row); }) {
+        table_(request.table, [&](const Cells& row) { return is_header(row); }),
+        notes_{.warnings = table_.warnings()} {
     for (const auto& [header, column] : mapped_) add_column(column, require_position(header, "--column"));
     for (std::size_t i = 0; i < header().size(); ++i) {
       const Column* column =
@@ -112,15 +114,15 @@ class Reader {
       throw InputError("no column is named after an input, a catalogue folder or as_of",
                        "map a header with --column, as in --column 'HEADER=NAME'", table_.place());
     }
+    for (const Column& column : columns_) warn_if_overruled(request.changes, column);
   }
 
-  std::vector<std::string> read(const std::function<void(RowAsRead)>& use) {
+  TableNotes read(const std::function<void(RowAsRead)>& use) {
     require_few_enough_rows(table_);
-    std::vector<std::string> unused;
     for (std::size_t i = 0; i < header().size(); ++i) {
       if (!header()[i].empty() && std::ranges::count(columns_, i, &Column::position) == 0 &&
           std::ranges::count(carried_, i) == 0)
-        unused.push_back(header()[i]);
+        notes_.unused.push_back(header()[i]);
     }
     std::vector<std::size_t> numeric;
     for (const Column& column : columns_) {
@@ -142,7 +144,7 @@ class Reader {
     }
     if (!has_rows)
       throw InputError("there are no rows below the header", "add one row for each run", {table_.place().origin});
-    return unused;
+    return notes_;
   }
 
  private:
@@ -183,14 +185,44 @@ class Reader {
                                    quoted_text(header()[position]), column.target),
                        "rename or remove one", table_.place());
     }
+    const std::string subject = "column " + quoted_text(header()[position]);
     if (column.role == Column::Role::kValue)
-      blaming(table_.place(), "column " + quoted_text(header()[position]),
-              [&] { header_factor(header()[position], column.unit); });
+      column.heading = blaming(table_.place(), subject,
+                               [&] { return Heading::read(header()[position], column.unit, column.target); });
+    if (!column.heading.doubt.empty()) warn(table_.place().origin, subject + ": " + column.heading.doubt);
     column.position = position;
     columns_.push_back(std::move(column));
   }
 
-  void read_cells(const Cells& cells, const CellReader& numbers, RowAsRead& row) const {
+  void warn(const std::string& place, const std::string& warning) {
+    constexpr std::size_t kMostWarnings = 20;
+    if (notes_.warnings.size() < kMostWarnings) notes_.warnings.push_back(place + ": " + warning);
+    if (notes_.warnings.size() == kMostWarnings)
+      notes_.warnings.emplace_back("further warnings about the table are left out");
+  }
+
+  void warn_if_overruled(const Changes& changes, const Column& column) {
+    std::vector<std::string> options;
+    for (const Assignment& assignment : changes.set) {
+      const std::string& name = assignment.name.text;
+      if (column.role == Column::Role::kValue &&
+          (name == column.target || name.ends_with("." + column.target) || column.target.ends_with("." + name)))
+        options.push_back(fmt::format("--set {}={}", name, assignment.value.text));
+    }
+    for (const std::string& layer : changes.with) {
+      const BundledFile* file = find_bundled(layer.substr(0, layer.rfind('@')));
+      if (column.role == Column::Role::kCatalogue && file != nullptr && file->name.starts_with(column.target + "/"))
+        options.push_back("--with " + layer);
+    }
+    if (column.role == Column::Role::kYear && changes.as_of)
+      options.push_back(fmt::format("--as-of {}", *changes.as_of));
+    for (const std::string& option : options) {
+      warn(table_.place().origin, fmt::format("the column {} wins over {}, which counts only where a cell is empty",
+                                              quoted_text(header()[column.position]), option));
+    }
+  }
+
+  void read_cells(const Cells& cells, const CellReader& numbers, RowAsRead& row) {
     refuse_summary(cells[0]);
     for (const Column& column : columns_) {
       const std::string& cell = cells[column.position];
@@ -205,9 +237,9 @@ class Reader {
         if (column.role == Column::Role::kCatalogue)
           row.changes.with.push_back(catalogue_entry(column.target, cell));
         if (column.role != Column::Role::kValue) return;
-        const std::string value = table_.holds_number(column.position)
-                                      ? with_header_unit(cell, heading, column.unit)
-                                      : numbers.as_value(cell, heading, column.unit);
+        const std::string value = table_.holds_number(column.position) ? with_header_unit(cell, column.heading)
+                                                                       : numbers.as_value(cell, column.heading);
+        if (const std::string doubt = doubt_about_cell(cell); !doubt.empty()) warn(table_.place().str(), doubt);
         row.changes.set.emplace_back(column.target, value, table_.place().str());
       });
     }
@@ -232,14 +264,14 @@ class Reader {
   std::vector<Column> possible_;
   std::vector<std::pair<std::string, Column>> mapped_;  // by header
   TableReader table_;
+  TableNotes notes_;
   std::vector<Column> columns_;
   std::vector<std::size_t> carried_;
 };
 
 }  // namespace
 
-std::vector<std::string> read_runs(const Request& request, const Scenario& scenario,
-                                   const std::function<void(RowAsRead)>& use) {
+TableNotes read_runs(const Request& request, const Scenario& scenario, const std::function<void(RowAsRead)>& use) {
   return Reader(request, scenario).read(use);
 }
 

@@ -11,9 +11,14 @@ struct RowAsRead {
   Changes changes;
 };
 
-/// Calls `use` with each row of the request's table, and returns the headers that were not used. Throws InputError
-/// for a fault of the whole table. A row's own fault stays in that row.
-std::vector<std::string> read_runs(const Request& request, const Scenario& scenario,
-                                   const std::function<void(RowAsRead)>& use);
+/// What there is to say of a table as a whole.
+struct TableNotes {
+  std::vector<std::string> unused;  // headers
+  std::vector<std::string> warnings;
+};
+
+/// Calls `use` with each row of the request's table. Throws InputError for a fault of the whole table. A row's own
+/// fault stays in that row.
+TableNotes read_runs(const Request& request, const Scenario& scenario, const std::function<void(RowAsRead)>& use);
 
 }  // namespace giveortake

@@ -111,7 +111,7 @@ Status execute(Status (*command)(const Arguments&), const Arguments& arguments) 
                stderr);
     return kInterrupted;
   } catch (const std::bad_alloc&) {
-    std::fputs("error: out of memory; lower --keep or --threads\n", stderr);
+    std::fputs("error: out of memory; lower --keep or --threads, thin any large table, or ask for more\n", stderr);
     return kFailed;
   } catch (const std::exception& error) {
     fmt::print(stderr, "error: {}\n", printable(error.what()));

@@ -127,6 +127,7 @@ void print_batch_faults(const Batch& batch, const Sink& sink) {
       if (rows > 0) add("warning", rows == 1 ? warning : fmt::format("{} (in {} rows)", warning, grouped(rows)));
     }
   }
+  for (const std::string& warning : batch.warnings) sink(printable("warning: " + warning) + "\n");
   if (!batch.unused_columns.empty())
     sink(printable("warning: these columns were not used: " + listed(batch.unused_columns)) + "\n");
 }
