@@ -2,8 +2,10 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <unistd.h>
 
+#include <cstring>
 #include <random>
 #include <utility>
 
@@ -18,6 +20,8 @@ void require(bool succeeded) {
   if (!succeeded) throw std::system_error(errno, std::generic_category());
 }
 
+std::string start_of_name(const std::string& tag) { return ".giveortake-" + tag + "-"; }
+
 /// Calls pread or pwrite until all the bytes have moved.
 template <class Byte, class Move>
 void transfer(Move move, int descriptor, std::uint64_t offset, std::span<Byte> bytes) {
@@ -30,15 +34,28 @@ void transfer(Move move, int descriptor, std::uint64_t offset, std::span<Byte> b
 
 }  // namespace
 
-TemporaryFile::TemporaryFile(const fs::path& folder, Readers readers)
-    : path_(folder / fmt::format(".giveortake-{}-{:08x}.partial", getpid(), std::random_device()())),
+TemporaryFile::TemporaryFile(const fs::path& folder, const std::string& tag, Readers readers)
+    : path_(folder / fmt::format("{}{}-{:08x}.partial", start_of_name(tag), getpid(), std::random_device()())),
       descriptor_(
           open(path_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, readers == Readers::kOwner ? 0600 : 0666)) {
   require(descriptor_ >= 0);
+  flock(descriptor_, LOCK_EX | LOCK_NB);  // where there are no locks, a sweep gets none either
+}
+
+void TemporaryFile::sweep(const fs::path& folder, const std::string& tag) {
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+    const std::string name = entry.path().filename().string();
+    if (!name.starts_with(start_of_name(tag)) || !name.ends_with(".partial")) continue;
+    const int descriptor = open(entry.path().c_str(), O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0) continue;
+    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) unlink(entry.path().c_str());
+    close(descriptor);
+  }
 }
 
 TemporaryFile::~TemporaryFile() {
-  if (descriptor_ >= 0) close(descriptor_);
+  close(descriptor_);
   unlink(path_.c_str());
 }
 
@@ -63,13 +80,18 @@ void TemporaryFile::truncate(std::uint64_t bytes) {
 
 void TemporaryFile::become(const fs::path& target) {
   require(fsync(descriptor_) == 0);
-  require(close(std::exchange(descriptor_, -1)) == 0);
   std::error_code ignored;
   if (fs::exists(target, ignored)) fs::permissions(path_, fs::status(target).permissions(), ignored);
   require(rename(path_.c_str(), target.c_str()) == 0);
 }
 
+void write_to_standard_output(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
+    throw std::runtime_error(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+}
+
 OutputFile::OutputFile(const std::string& path, std::span<const std::string> inputs) : name_(path) {
+  if (is_standard_output()) return;
   const auto refuse = [&](const std::string& why, const char* hint) {
     return InputError(fmt::format("cannot write '{}': {}", path, why), hint);
   };
@@ -83,10 +105,19 @@ OutputFile::OutputFile(const std::string& path, std::span<const std::string> inp
         throw refuse("it is one of this run's own inputs", "choose another name");
     }
     require(!fs::exists(target_) || access(target_.c_str(), W_OK) == 0);
-    const TemporaryFile trial(folder());
+    TemporaryFile::sweep(folder(), tag());
+    const TemporaryFile trial(folder(), tag(), TemporaryFile::Readers::kOwner);
   } catch (const std::system_error& error) {
     throw refuse(error.code().message(), "choose a folder that exists and that you may write to");
   }
+}
+
+/// A hash, since the name itself may be as long as a name can be.
+std::string OutputFile::tag() const { return fmt::format("{:016x}", fs::hash_value(target_.filename())); }
+
+void OutputFile::require_file() const {
+  if (is_standard_output())
+    throw InputError("an HDF5 file cannot go to standard output", "give it a name; --json and '--csv -' print");
 }
 
 void OutputFile::require_apart_from(const OutputFile& other) const {
@@ -96,6 +127,7 @@ void OutputFile::require_apart_from(const OutputFile& other) const {
 }
 
 void OutputFile::write(const std::function<void(const Sink&)>& produce) const {
+  if (is_standard_output()) return produce(write_to_standard_output);
   build([&](TemporaryFile& file) {
     std::uint64_t size = 0;
     produce([&](std::string_view piece) { file.write(std::exchange(size, size + piece.size()), piece); });
@@ -103,8 +135,9 @@ void OutputFile::write(const std::function<void(const Sink&)>& produce) const {
 }
 
 void OutputFile::build(const std::function<void(TemporaryFile&)>& fill) const {
+  require_file();
   try {
-    TemporaryFile file(folder(), TemporaryFile::Readers::kAsUmaskAllows);
+    TemporaryFile file(folder(), tag(), TemporaryFile::Readers::kAsUmaskAllows);
     fill(file);
     file.become(target_);
   } catch (const std::system_error& error) {

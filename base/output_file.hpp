@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "base/document.hpp"
 #include "base/sink.hpp"
 
 namespace giveortake {
@@ -14,7 +15,11 @@ class TemporaryFile {
   /// The folder may be one that other users share, so only a file that is to be kept follows the umask.
   enum class Readers { kOwner, kAsUmaskAllows };
 
-  explicit TemporaryFile(const std::filesystem::path& folder, Readers readers = Readers::kOwner);
+  explicit TemporaryFile(const std::filesystem::path& folder) : TemporaryFile(folder, "", Readers::kOwner) {}
+  /// Its name has the tag in it, and it is locked for as long as it is open.
+  TemporaryFile(const std::filesystem::path& folder, const std::string& tag, Readers readers);
+  /// Removes those with that tag whose writers were killed.
+  static void sweep(const std::filesystem::path& folder, const std::string& tag);
   TemporaryFile(const TemporaryFile&) = delete;
   TemporaryFile& operator=(const TemporaryFile&) = delete;
   ~TemporaryFile();
@@ -33,7 +38,11 @@ class TemporaryFile {
   int descriptor_;
 };
 
+/// Throws std::runtime_error if it cannot.
+void write_to_standard_output(std::string_view text);
+
 /// A path that will get a whole file or none. Whatever was there stays until the new file is safely on the disk.
+/// The path "-" is standard output, which takes only text.
 class OutputFile {
  public:
   /// Tries the path now, so that a mistake shows before the work. It may not be one of the run's `inputs`.
@@ -41,6 +50,9 @@ class OutputFile {
   OutputFile(const std::string& path, std::span<const std::string> inputs);
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] bool is_standard_output() const { return name_ == kStandardStream; }
+  /// Throws InputError for standard output.
+  void require_file() const;
   /// Throws InputError if both are one file.
   void require_apart_from(const OutputFile& other) const;
 
@@ -53,6 +65,8 @@ class OutputFile {
   }
 
  private:
+  [[nodiscard]] std::string tag() const;
+
   std::string name_;
   std::filesystem::path target_;
 };

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <csignal>
-#include <cstring>
 
 #include "base/text.hpp"
 #include "host/storage/storage.hpp"
@@ -21,6 +20,16 @@ Status report(const InputError& error) {
   return kWrongInput;
 }
 
+std::string journal_for(const Arguments& arguments) {
+  const std::string beside = arguments.output.value_or(arguments.csv.value_or(""));
+  return beside.empty() || beside == kStandardStream ? "" : beside + ".journal";
+}
+
+Status show_faults(const Answer& answer) {
+  answer.print_faults([](std::string_view line) { fmt::print(stderr, "{}", line); });
+  return answer.has_refusals() ? kRowsRefused : kDone;
+}
+
 }  // namespace
 
 const std::atomic<bool>& catch_interruptions() {
@@ -33,10 +42,10 @@ const std::atomic<bool>& catch_interruptions() {
   return interrupted;
 }
 
-void print(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    throw std::runtime_error(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
-  }
+void print(std::string_view text) { write_to_standard_output(text); }
+
+void print_written(const OutputFile& file) {
+  if (!file.is_standard_output()) fmt::print(stderr, "Wrote {}\n", printable(file.name()));
 }
 
 void print_warnings(const std::vector<std::string>& warnings) {
@@ -47,8 +56,7 @@ Request request_from(const Arguments& arguments) {
   Request request{.read_binary_draws = read_hdf5_draws};
   request.keep_samples = arguments.output.has_value();
   request.needs_only_table = !arguments.output && !arguments.json;
-  if (arguments.output || arguments.csv)
-    request.journal = *(arguments.output ? arguments.output : arguments.csv) + ".journal";
+  request.journal = journal_for(arguments);
   for (const auto& [name, text] : arguments.declared) {
     const OptionHelp& option = option_named(name);
     request.give(name, text, {option.is_in(option_groups::kOperands) ? "" : option.flag()});
@@ -63,19 +71,24 @@ Status show(const Answer& answer, const Arguments& arguments) {
   } else {
     answer.print(arguments.markdown ? Page::Form::kMarkdown : Page::Form::kTerminal, print);
   }
-  answer.print_faults([](std::string_view line) { fmt::print(stderr, "{}", line); });
-  return answer.has_refusals() ? kRowsRefused : kDone;
+  return show_faults(answer);
 }
 
 Delivery::Delivery(const Arguments& arguments, std::span<const std::string> inputs) : arguments_(arguments) {
-  if (arguments.output) hdf5_.emplace(*arguments.output, inputs);
+  if (arguments.output) hdf5_.emplace(*arguments.output, inputs).require_file();
   if (arguments.report) report_.emplace(*arguments.report, inputs);
   if (arguments.csv) csv_.emplace(*arguments.csv, inputs);
   if (hdf5_ && report_) hdf5_->require_apart_from(*report_);
   if (hdf5_ && csv_) hdf5_->require_apart_from(*csv_);
   if (report_ && csv_) report_->require_apart_from(*csv_);
+  if (replaces_screen() && (arguments.json || arguments.markdown))
+    throw InputError("two outputs would both go to standard output", "give a file's name in place of -");
   // The system's own may be small, or be memory.
-  if (hdf5_ || csv_) ScratchFile::use_folder((hdf5_ ? hdf5_ : csv_)->folder());
+  if (hdf5_ || (csv_ && !csv_->is_standard_output())) ScratchFile::use_folder((hdf5_ ? hdf5_ : csv_)->folder());
+}
+
+bool Delivery::replaces_screen() const {
+  return (csv_ && csv_->is_standard_output()) || (report_ && report_->is_standard_output());
 }
 
 void Delivery::write_files(const Answer& answer) const {
@@ -88,12 +101,12 @@ Status Delivery::deliver(const Answer& answer) const {
   try {
     write_files(answer);
   } catch (const std::exception&) {
-    show(answer, arguments_);
+    if (!replaces_screen()) show(answer, arguments_);
     throw;
   }
-  const Status status = show(answer, arguments_);
+  const Status status = replaces_screen() ? show_faults(answer) : show(answer, arguments_);
   for (const auto* file : {&hdf5_, &report_, &csv_}) {
-    if (*file) fmt::print(stderr, "Wrote {}\n", printable((*file)->name()));
+    if (*file) print_written(**file);
   }
   return status;
 }
@@ -105,7 +118,7 @@ Status execute(Status (*command)(const Arguments&), const Arguments& arguments) 
   } catch (const InputError& error) {
     return report(error);
   } catch (const Cancelled&) {
-    std::fputs(arguments.declared.find("table") == nullptr || !(arguments.output || arguments.csv)
+    std::fputs(arguments.declared.find("table") == nullptr || journal_for(arguments).empty()
                    ? "Interrupted; nothing was written.\n"
                    : "Interrupted. The finished rows are kept; add --resume to go on.\n",
                stderr);

@@ -9,6 +9,7 @@
 namespace giveortake::cli {
 
 void print(std::string_view text);
+void print_written(const OutputFile& file);
 void print_warnings(const std::vector<std::string>& warnings);
 
 /// Throws InputError.
@@ -38,6 +39,7 @@ class Delivery {
   Status deliver(const Answer& answer) const;
 
  private:
+  [[nodiscard]] bool replaces_screen() const;
   void write_files(const Answer& answer) const;
 
   const Arguments& arguments_;

@@ -31,7 +31,7 @@ std::string json_of_list(const char* key, const std::vector<Record>& records) {
 
 void write(const OutputFile& file, std::string_view bytes) {
   file.write(bytes);
-  fmt::print(stderr, "Wrote {}\n", printable(file.name()));
+  print_written(file);
 }
 
 }  // namespace
@@ -89,7 +89,7 @@ Status plot_command(const Arguments& arguments) {
   const std::string name = arguments.chart_of.value_or(result.leading_output());
   const Chart chart = require_chart(result, name, arguments.chart);
   const std::string suffix = lowercase(std::filesystem::path(*arguments.output).extension().string());
-  if (suffix != ".svg" && suffix != ".csv")
+  if (suffix != ".svg" && suffix != ".csv" && !file.is_standard_output())
     throw InputError("a chart is written as .svg, or its data as .csv", "other programs can convert the SVG",
                      {"-o"});
   write(file, suffix == ".csv" ? chart.csv : chart.svg);
