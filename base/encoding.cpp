@@ -83,7 +83,8 @@ std::string printable(std::string_view text) {
   std::string safe;
   for_each_character(text, [&](char32_t character, std::string_view bytes) {
     const bool is_space = character == '\n' || character == '\t' || character == '\r';
-    safe += is_space ? " " : (is_terminal_command(character) ? "\uFFFD" : bytes);
+    const bool breaks_xml = character == 0xFFFE || character == 0xFFFF;
+    safe += is_space ? " " : (is_terminal_command(character) || breaks_xml ? "\uFFFD" : bytes);
   });
   return safe;
 }

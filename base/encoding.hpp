@@ -19,7 +19,7 @@ std::string well_formed(std::string_view text);
 /// Control characters, and those that reverse the direction of what follows.
 bool is_terminal_command(char32_t character);
 
-/// Users' text on one line, with nothing in it that a terminal would obey.
+/// Users' text on one line, with nothing in it that a terminal would obey or that XML forbids.
 std::string printable(std::string_view text);
 
 }  // namespace giveortake

@@ -68,13 +68,29 @@ struct Call {
   const AnalysisDeclaration& analysis;
   Request request{.read_binary_draws = read_hdf5_draws, .keep_samples = true};
 
-  void give_draws(const std::map<std::string, Numbers>& columns) {
-    Draws draws{std::string("the ") + analysis.option("draws").name};
-    for (const auto& [name, values] : columns)
-      draws.columns.push_back({name, {values.data(), values.data() + values.size()}});
-    request.draws_in_memory = std::make_shared<Draws>(std::move(draws));
+  void give_draws(std::vector<Draws::Column> columns) {
+    request.draws_in_memory =
+        std::make_shared<Draws>(Draws{std::string("the ") + analysis.option("draws").name, std::move(columns)});
   }
 };
+
+Draws::Column array_of(const std::string& name, const Numbers& values, Texts dimensions, const std::string& unit) {
+  Draws::Column column{.input = name, .values = {values.data(), values.data() + values.size()}, .unit = unit};
+  dimensions.resize(static_cast<std::size_t>(values.ndim()));
+  for (std::size_t axis = 0; axis < dimensions.size(); ++axis)
+    column.axes.push_back({dimensions[axis], static_cast<std::size_t>(values.shape()[axis])});
+  return column;
+}
+
+/// Each row's line and cells, from the header on. The header is the first row that has that column.
+std::vector<std::pair<int, Texts>> rows_of(const Document& table, const std::string& column) {
+  TableReader reader(table, [&](const Texts& row) {
+    return std::ranges::any_of(row, [&](const std::string& cell) { return lowercase(cell) == column; });
+  });
+  std::vector<std::pair<int, Texts>> rows{{reader.place().line, reader.header()}};
+  for (Texts row; reader.found_header() && reader.next(row);) rows.emplace_back(reader.place().line, row);
+  return rows;
+}
 
 template <class Value>
 py::object as_python(const std::vector<Value>& values) {
@@ -203,7 +219,8 @@ void declare(py::module_& module) {
                     return Document{.origin = "table",
                                     .frame = std::make_shared<Frame>(Frame{std::move(header), std::move(columns)})};
                   })
-      .def_readonly("text", &Document::text);
+      .def("rows", rows_of);
+  py::class_<Draws::Column>(module, "Array").def(py::init(&array_of));
   declare_answer(module);
   declare_calls(module);
 }

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import math
 import os
 import warnings
@@ -27,7 +25,7 @@ class _Reading:
 
 def _reading(row: dict[str, str]) -> _Reading:
     energy, emissions, pue = float(row["energy_consumed"]), float(row["emissions"]), float(row.get("pue") or 1)
-    if None in row or not (0 <= energy < math.inf and 0 <= emissions < math.inf and 1 <= pue < math.inf):
+    if not (0 <= energy < math.inf and 0 <= emissions < math.inf and 1 <= pue < math.inf):
         raise ValueError
     return _Reading(energy, emissions, pue, row.get("country_name") or "")
 
@@ -42,8 +40,8 @@ def _run_by_start(row: dict[str, str], starts: list[float]) -> str:
 
 def _read_runs(path: str, project: str | None) -> list[_Reading]:
     """Each row repeats all that its run has used so far, so only the largest counts."""
-    rows = csv.DictReader(io.StringIO(_core.Document.table(path).text, newline=""))
-    header = rows.fieldnames or []
+    (_, names), *rows = _core.Document.table(path).rows("energy_consumed")
+    header = [name.lower() for name in names]
     key = "run_id" if "run_id" in header else "experiment_id"
     if not {key, "energy_consumed", "emissions"} <= set(header):
         raise _core.InputError(
@@ -52,17 +50,18 @@ def _read_runs(path: str, project: str | None) -> list[_Reading]:
     runs: dict[str, _Reading] = {}
     starts: list[float] = []
     blank: list[str] = []
-    for row in rows:
-        if row[key] == key or not any(row.values()) or project not in (None, row.get("project_name")):
+    for line, cells in rows:
+        row = dict(zip(header, cells, strict=True))
+        if row[key] == key or project not in (None, row.get("project_name")):
             continue
         if row["energy_consumed"] == "":
-            blank.append(str(rows.line_num))
+            blank.append(str(line))
             continue
         try:
             reading, name = _reading(row), row[key] or _run_by_start(row, starts)
         except (KeyError, TypeError, ValueError):
             cause = "its run, energy, emissions or PUE is missing or impossible"
-            raise _core.InputError(f"{path}:{rows.line_num}: {cause}; correct or remove the row") from None
+            raise _core.InputError(f"{path}:{line}: {cause}; correct or remove the row") from None
         if name not in runs or reading.energy > runs[name].energy:
             runs[name] = reading
     if not any(reading.energy > 0 for reading in runs.values()):

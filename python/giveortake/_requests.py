@@ -57,7 +57,7 @@ def _columns(table: Any) -> dict[str, Any]:
 
 
 def _cell(value: Any) -> str | float:
-    if str(value) in ("None", "nan", "<NA>", "NaT"):
+    if value is np.ma.masked or str(value) in ("None", "nan", "<NA>", "NaT"):
         return math.nan
     return (
         float(value)
@@ -75,12 +75,18 @@ def table_document(table: Any) -> _core.Document:
     return _core.Document.frame(list(columns), [[_cell(value) for value in column] for column in columns.values()])
 
 
-def _draws(draws: Any) -> dict[str, Any]:
-    columns = {name: np.asarray(column) for name, column in _columns(draws).items()}
-    for name, column in columns.items():
-        if column.dtype.kind not in "fiub":
-            raise _core.InputError(f"the draws' column '{name}' does not hold numbers; convert it, or leave it out")
-    return columns
+def _array(name: str, column: Any) -> _core.Array:
+    """With the dimensions and the unit that xarray gives it."""
+    if np.ma.is_masked(column):
+        raise _core.InputError(
+            f"the draws' column '{name}' has {np.ma.count_masked(column)} masked values; "
+            "remove those draws from every column"
+        )
+    values = np.asarray(column)
+    if values.dtype.kind not in "fiub":
+        raise _core.InputError(f"the draws' column '{name}' does not hold numbers; convert it, or leave it out")
+    unit = getattr(column, "attrs", {}).get("units", "") if hasattr(column, "dims") else ""
+    return _core.Array(name, values, list(map(str, getattr(column, "dims", ()))), str(unit))
 
 
 _DOCUMENTS = {"scenario": scenario_document, "other": scenario_document, "table": table_document}
@@ -91,7 +97,7 @@ def give(call: _core.Call, name: str, value: Any) -> None:
     if name in _DOCUMENTS:
         call.give_document(name, _DOCUMENTS[name](value))
     elif name == "draws" and not isinstance(value, str | os.PathLike):
-        call.give_draws(_draws(value))
+        call.give_draws([_array(*column) for column in _columns(value).items()])
     elif arity == _core.Arity.PAIRS:
         for key, item in value.items():
             call.give_words(name, [str(key), as_text(item)])

@@ -6,6 +6,7 @@ import contextlib
 import html
 import json
 import math
+import mimetypes
 import os
 import pathlib
 import tempfile
@@ -62,6 +63,12 @@ class Chart:
     svg: str
 
     def save(self, path: Path) -> None:
+        """As SVG. A name that promises another format is refused."""
+        kind, packing = mimetypes.guess_type(pathlib.Path(path).name)
+        if packing or not (kind is None or kind.endswith(("/svg+xml", "/xml", "/html", "/plain"))):
+            raise _core.InputError(
+                f"{os.fspath(path)}: a chart is saved only as SVG; end the name in .svg, and convert that if need be"
+            )
         pathlib.Path(path).write_text(self.svg, encoding="utf-8")
 
     def _repr_svg_(self) -> str:
@@ -170,6 +177,7 @@ class Result(Answer):
 class Batch(Answer):
     rows: list[dict[str, Any]]
     unused_columns: list[str]
+    warnings: list[str]
 
     def to_pandas(self) -> pandas.DataFrame:
         """The table that --csv writes, by name. A column whose cells are all numbers holds numbers."""
@@ -187,7 +195,7 @@ class Batch(Answer):
         return table.astype({"line": int}).set_index("name")
 
     def _cautions(self) -> list[str]:
-        cautions = []
+        cautions = list(self.warnings)
         if refused := sum("error" in row for row in self.rows):
             cautions.append(f"{refused} of {len(self.rows)} rows were refused; each has an 'error'")
         if self.unused_columns:

@@ -42,8 +42,11 @@ void serve(Workshop& workshop, int port) {
   server.set_default_headers(
       {{"Content-Security-Policy", "default-src 'self'; img-src data:; frame-ancestors 'none'"},
        {"X-Content-Type-Options", "nosniff"},
+       {"Accept-Ranges", "none"},
        {"Cache-Control", "no-store"}});
   server.set_pre_routing_handler([&](const httplib::Request& request, httplib::Response& response) {
+    // Every reply is whole. The library would cut it to the range and still say 200; the request is its own.
+    const_cast<httplib::Request&>(request).ranges.clear();
     if (const auto [status, reason] = objection(request, port); status != 0) {
       response.status = status;
       response.set_header("Connection", "close");
