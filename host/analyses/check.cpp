@@ -18,12 +18,15 @@ Placing placing_in(const Result& result, std::size_t number, bool ranked) {
           .unit = output.unit,
           .share_below = ranked ? output.headline->share_below : kNaN,
           .verdict = ranked ? verdict_on(output) : "",
-          .label = output.label_or(name),
+          .label = result.label_of(name),
           .scope = scope.title,
           .leaves_out = scope.leaves_out,
           .constant = output.constant,
           .median = output.median(),
-          .interval = output.interval};
+          .interval = output.interval,
+          .share_at = ranked ? output.headline->share_at : kNaN,
+          .in_gap = ranked && output.headline->in_gap,
+          .may_vary = output.may_vary};
 }
 
 /// Runs the claim's output and its counterparts, each with the claim in place of its headline.

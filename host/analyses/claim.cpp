@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/lookup.hpp"
+#include "host/views/wording/format.hpp"
 
 namespace giveortake {
 namespace {
@@ -15,12 +16,8 @@ constexpr const char* kQuoting =
 
 /// Whether `claim` is `figure` as the press might round it: "6 million" is 5.576M, but "10 million" is not.
 bool is_rounding_of(double claim, double figure) {
-  const std::string digits = fmt::format("{:.11e}", std::abs(claim));
-  const std::size_t exponent = digits.find('e');
-  const auto decimals = static_cast<int>(std::max<std::size_t>(digits.find_last_not_of('0', exponent - 1), 1)) - 1;
-  const double half_of_last_digit = std::pow(10.0, std::stoi(digits.substr(exponent + 1)) - decimals) / 2;
   return std::abs(claim - figure) <=
-         std::clamp(half_of_last_digit, 0.01 * std::abs(figure), 0.1 * std::abs(figure));
+         std::clamp(half_of_last_digit(claim), 0.01 * std::abs(figure), 0.1 * std::abs(figure));
 }
 
 std::string root_of(const Scenario& scenario, std::string name) {
@@ -100,8 +97,12 @@ double value_in(const Model& model, const Claim& claim, std::size_t output) {
 std::string verdict_on(const OutputResult& output) {
   const double claim = output.headline->value;
   if (output.constant) return is_rounding_of(claim, output.mean) ? verdicts::kConsistent : verdicts::kOutOfReach;
-  if (claim >= output.interval.low && claim <= output.interval.high) return verdicts::kConsistent;
-  if (!(claim >= output.quantiles[0.001] && claim <= output.quantiles[0.999])) return verdicts::kOutOfReach;
+  if (output.headline->in_gap) return verdicts::kOutOfReach;
+  // An end that is the claim itself may be a rounding away from it.
+  const double leeway = output.headline->share_at > 0 ? 1e-6 * std::abs(claim) : 0;
+  const auto is_within = [&](double low, double high) { return claim >= low - leeway && claim <= high + leeway; };
+  if (is_within(output.interval.low, output.interval.high)) return verdicts::kConsistent;
+  if (!is_within(output.quantiles[0.001], output.quantiles[0.999])) return verdicts::kOutOfReach;
   return claim < output.interval.low ? verdicts::kLow : verdicts::kHigh;
 }
 

@@ -5,6 +5,7 @@
 
 #include "distributions/host_device.hpp"
 #include "host/analyses/claim.hpp"
+#include "host/engine/blind_spots.hpp"
 
 namespace giveortake {
 namespace {
@@ -58,6 +59,45 @@ std::vector<double> roots(const std::function<double(double)>& miss, const std::
   return found;
 }
 
+/// A table of measurements stands for the values between them too.
+bool takes_only_its_atoms(const Input& input) {
+  return input.distribution && input.distribution->is_discrete() && input.declared.data.empty();
+}
+
+/// Of an input with many, those beside a root; else all, since a formula may be flat between them.
+std::vector<double> atoms_that_fit(const std::function<double(double)>& miss, const Distribution& distribution,
+                                   const std::vector<double>& roots, double claim) {
+  constexpr std::size_t kMostTried = 64;
+  const std::vector<Atom> atoms = distribution.atoms();
+  std::vector<double> fitting;
+  for (const Atom& atom : atoms) {
+    const auto is_beside = [&](double root) { return std::abs(root - atom.value) <= 1e-9 * std::abs(atom.value); };
+    if ((atoms.size() <= kMostTried || std::ranges::any_of(roots, is_beside)) &&
+        std::abs(miss(atom.value)) <= 1e-9 * std::abs(claim))
+      fitting.push_back(atom.value);
+  }
+  return fitting;
+}
+
+void place_in(const Input& input, Implied& implied) {
+  const Distribution& distribution = *input.distribution;
+  const auto at_most = [&](double x) { return distribution.tails(x).below; };
+  implied.share_at = 0;
+  for (const Atom& atom : distribution.atoms()) implied.share_at += atom.value == implied.value ? atom.mass : 0;
+  implied.share_below = std::max(at_most(implied.value) - implied.share_at, 0.0);
+  constexpr double kValuesKnown = 1e5;  // so only where a thousandth lies on each side
+  implied.in_gap =
+      implied.share_at == 0 && input.declared.data.empty() &&
+      lies_in_gap(implied.value, kValuesKnown, at_most, [&](double level) { return distribution.quantile(level); });
+}
+
+/// What a what-if changed stays changed, whatever was published.
+double centre_of(const Input& input, const Scenario& scenario) {
+  if (input.constant) return *input.constant;
+  const double median = input.distribution ? input.distribution->quantile(0.5) : kNaN;
+  return std::ranges::count(scenario.changed, input.name()) > 0 ? median : input.published.value_or(median);
+}
+
 Implied choose(const Input& input, std::vector<double> values, double centre) {
   const auto is_drawn = [&](double x) { return !input.distribution || input.distribution->support().contains(x); };
   if (std::ranges::any_of(values, is_drawn)) std::erase_if(values, std::not_fn(is_drawn));
@@ -69,7 +109,7 @@ Implied choose(const Input& input, std::vector<double> values, double centre) {
   Implied implied{.unit = input.unit_text(), .label = input.declared.text(Quantity::Key::kLabel)};
   if (values.empty()) return implied;
   implied.value = values[0];
-  implied.share_below = share(values[0]);
+  if (input.distribution) place_in(input, implied);
   std::ranges::sort(values);
   implied.values = std::move(values);
   return implied;
@@ -80,10 +120,7 @@ Implied choose(const Input& input, std::vector<double> values, double centre) {
 Named<Implied> implied_values(const Model& model, const Claim& claim) {
   const NodeId node = model.outputs[claim.output].node;
   std::vector<double> centres;
-  for (const Input& input : model.inputs) {
-    centres.push_back(input.published.value_or(input.distribution ? input.distribution->quantile(0.5)
-                                                                  : input.constant.value_or(kNaN)));
-  }
+  for (const Input& input : model.inputs) centres.push_back(centre_of(input, model.scenario));
   const std::vector<Member> members = model.members_behind(node);
   // Large models get fewer probes, to answer within seconds.
   const auto steps =
@@ -102,7 +139,9 @@ Named<Implied> implied_values(const Model& model, const Claim& claim) {
       return model.evaluate(values)[node] - claim.value;
     };
     const double centre = centres[member.inputs[0]];
-    all.emplace_back(member.name, choose(first, roots(miss, probes(first, centre, steps), claim.value), centre));
+    std::vector<double> found = roots(miss, probes(first, centre, steps), claim.value);
+    if (takes_only_its_atoms(first)) found = atoms_that_fit(miss, *first.distribution, found, claim.value);
+    all.emplace_back(member.name, choose(first, std::move(found), centre));
   }
   return all;
 }

@@ -46,8 +46,9 @@ struct Request {
   bool needs_only_table = false;  // so a batch keeps no more of a row than the screen and the CSV show
   std::string journal;            // where a batch keeps its finished rows, or empty
 
-  Named<std::string> recorded;  // the options below that an answer must store, to be given again
-  bool is_repeat = false;       // so its settings are whole, and the scenario's own are ignored
+  Named<std::string> recorded;              // the options below that an answer must store, to be given again
+  std::vector<std::string> changed_before;  // by the what-ifs that its scenario has within it
+  bool is_repeat = false;                   // so its settings are whole, and the scenario's own are ignored
 
   /// Reads one use of an option, or of any of the Settings. Throws InputError.
   void give(const std::string& name, const Given& given);

@@ -46,6 +46,7 @@ Prepared prepare(const Request& request) {
 }
 
 Prepared prepare(Scenario scenario, const Request& request) {
+  if (request.is_repeat) scenario.changed = request.changed_before;
   Options options = options_for(scenario, request);
   const std::shared_ptr<const Draws> draws = draws_for(request, scenario);
   if (draws) {
@@ -77,6 +78,7 @@ Request request_again(const Provenance& provenance, const Settings& settings) {
                   .settings = settings,
                   .resolver = Resolver(Resolver::Reach::kNothing),
                   .keep_samples = settings.contains("keep"),
+                  .changed_before = provenance.changed,
                   .is_repeat = true};
   for (const auto& [name, text] : provenance.settings) request.give(name, text);
   return request;
@@ -86,7 +88,6 @@ Prepared prepare_again(const Result& result, const Settings& settings) {
   Request request = request_again(result, settings);
   request.draws_in_memory = result.draws;
   Prepared prepared = prepare(request);
-  prepared.model.scenario.changed = result.changed;
   prepared.model.warnings = result.warnings;
   return prepared;
 }

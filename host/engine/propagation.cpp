@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "host/engine/blind_spots.hpp"
 #include "host/engine/diagnostics.hpp"
 #include "host/engine/tallied_output.hpp"
 #include "kernels/tape_listing.hpp"
@@ -99,6 +100,9 @@ void Propagation::run(const Control& control, Result& result) const {
       result.warnings.push_back(explain_invalid(fitted_.model, number, inputs, output.invalid, result.samples));
     }
     warn_of_heavy_tails(name, tallied, result.warnings);
+    look_for_blind_spots(fitted_.model, number, tallied, result);
+    if (fitted_.options.log_scale && result.sensitivity_samples > 0)
+      output.least_log_variance = tallied.least_log_variance();
   }
   warn_of_few_samples(result);
 }

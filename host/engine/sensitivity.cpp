@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/engine/blind_spots.hpp"
 #include "host/engine/diagnostics.hpp"
 #include "host/engine/shapley_effects.hpp"
 #include "host/engine/sobol_indices.hpp"
@@ -15,6 +16,7 @@ namespace {
 std::string obstacle(const OutputResult& output, IndexKinds kinds) {
   if (!kinds.sobol && !kinds.shapley) return "no indices were asked for";
   if (output.invalid > 0) return "some of its samples are not finite";
+  if (output.may_vary) return "it never varied in the samples";
   return output.constant ? "it is constant" : "";
 }
 
@@ -111,6 +113,12 @@ void analyse_sensitivity(const FittedModel& fitted, std::span<const OutputPlan> 
     if (!wanted[t]) continue;
     auto& [name, output] = result.outputs.at(targets[t].output);
     if (failure.empty() && is_defined(found[t])) {
+      const auto uncentred = [&](double variance) {
+        return variance / targets[t].centring.scale / targets[t].centring.scale;
+      };
+      const auto [value, low, high] = found[t].variance;
+      warn_of_missed_variance(name, output, {uncentred(value), uncentred(low), uncentred(high)}, targets[t].log,
+                              result);
       add_unused_inputs(fitted.model, kinds, found[t]);
       output.sensitivity = std::move(found[t]);
       continue;

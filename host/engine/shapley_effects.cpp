@@ -83,14 +83,16 @@ class Estimator {
   }
 
   /// The players' gains add up to the whole variance, so the effects add up to 1.
-  void report(std::size_t target, Sensitivity& result) const {
+  void report(std::size_t target, std::uint64_t samples, Sensitivity& result) const {
     Series whole(gains_[target][0].size());
     for (const Series& gain : gains_[target]) std::ranges::transform(whole, gain, whole.begin(), std::plus{});
+    // The gains are of squared differences, which have twice the variance.
+    const Series doubled_counts(whole.size(), 2 * static_cast<double>(samples) / static_cast<double>(whole.size()));
+    const auto ratio = [](std::span<const double> totals) { return totals[0] / totals[1]; };
+    result.variance = jackknife(std::array<const Series*, 2>{&whole, &doubled_counts}, ratio);
     for (std::size_t player = 0; player < players_.size(); ++player) {
       const std::array<const Series*, 2> series{&gains_[target][player], &whole};
-      result.shapley.emplace_back(players_[player].name, jackknife(series, [](std::span<const double> totals) {
-                                    return totals[0] / totals[1];
-                                  }));
+      result.shapley.emplace_back(players_[player].name, jackknife(series, ratio));
     }
   }
 
@@ -151,7 +153,7 @@ void estimate_shapley_effects(const FittedModel& fitted, std::span<const Target>
                               const Control& control, std::span<Sensitivity> results) {
   Estimator estimator(fitted, targets);
   estimator.run(sampling, control);
-  for (std::size_t t = 0; t < targets.size(); ++t) estimator.report(t, results[t]);
+  for (std::size_t t = 0; t < targets.size(); ++t) estimator.report(t, sampling.samples, results[t]);
 }
 
 }  // namespace giveortake

@@ -115,6 +115,12 @@ class Estimator {
   /// `partial` gives a part of the variance from the means of `sums` and the target's own mean.
   Index index_of(std::size_t target, const Sums& sums, double (*partial)(Totals means, double mean)) const {
     if (sums.empty()) return Index::zero();
+    return estimate(target, sums,
+                    [&](Totals means, double mean, double variance) { return partial(means, mean) / variance; });
+  }
+
+  template <class Statistic>
+  Index estimate(std::size_t target, const Sums& sums, Statistic statistic) const {
     invariant(variance_sums_[target].size() + 1 == kVarianceTerms, "each term of the variance has a sum");
     std::vector<const Series*> series{&counts_};
     for (const Sums* list : {&variance_sums_[target], &sums}) {
@@ -125,11 +131,12 @@ class Estimator {
       std::ranges::transform(totals, means.begin(), [&](double total) { return total / totals[kCount]; });
       const double mean = (means[kOfA] + means[kOfB]) / 2;
       const double variance = (means[kOfASquared] + means[kOfBSquared]) / 2 - mean * mean;
-      return partial(Totals(means).subspan(kVarianceTerms), mean) / variance;
+      return statistic(Totals(means).subspan(kVarianceTerms), mean, variance);
     });
   }
 
   void report(std::size_t t, Sensitivity& result) const {
+    result.variance = estimate(t, {}, [](Totals, double, double variance) { return variance; });
     for (std::size_t f = 0; f < factors_.size(); ++f) {
       result.first.emplace_back(factors_[f].name, index_of(t, sums_[f][t], first_order_variance));
       result.total.emplace_back(factors_[f].name, index_of(t, sums_[f][t], total_variance));

@@ -41,7 +41,8 @@ Histogram histogram_of(const TalliedOutput& output) {
 
 }  // namespace
 
-TalliedOutput::TalliedOutput(const Program& program, const Tally& tally, std::size_t number) {
+TalliedOutput::TalliedOutput(const Program& program, const Tally& tally, std::size_t number)
+    : precision_(program.precision) {
   invariant(number < program.tallies.size() && !tally.replicates.empty(), "an output is read from its own tally");
   const auto& [plan, place, constant] = program.tallies[number];
   centring_ = plan.centring;
@@ -183,6 +184,32 @@ double TalliedOutput::share_below(double x) const {
   return (bin->before + bin->count * (part + bin->skew * part * (part - 1))) / count_;
 }
 
+Atom TalliedOutput::atom_at(double x) const {
+  const double leeway = std::abs(x) * (precision_ == Precision::kSingle ? 1e-6 : 1e-13);
+  Atom atom{x, 0};
+  for (const Bin& bin : bins_) {
+    if (bin.span.low < x - leeway || bin.span.high > x + leeway) continue;
+    // Where an output is narrower than the leeway, its bins are no atoms.
+    if (bin.span.high - bin.span.low > leeway / 4 || (!is_constant() && half_width(range_) < 100 * leeway))
+      continue;
+    atom = {std::min(atom.value, bin.span.low), atom.mass + bin.count / count_};
+  }
+  return atom;
+}
+
+/// With each sample at the point of its bin that is nearest to the mean.
+double TalliedOutput::least_log_variance() const {
+  if (!(range_.low > 0)) return kNaN;
+  double mean = 0;
+  for (const Bin& bin : bins_) mean += bin.count / count_ * std::log(std::midpoint(bin.span.low, bin.span.high));
+  double variance = 0;
+  for (const Bin& bin : bins_) {
+    const double distance = std::max({std::log(bin.span.low) - mean, mean - std::log(bin.span.high), 0.0});
+    variance += bin.count / count_ * distance * distance;
+  }
+  return variance;
+}
+
 void TalliedOutput::summarise(double interval, OutputResult& output) const {
   output.mean = mean();
   output.mean_error = mean_error();
@@ -198,7 +225,11 @@ void TalliedOutput::summarise(double interval, OutputResult& output) const {
   const Ends levels = central_levels(interval);
   output.interval = {quantile(levels.low), quantile(levels.high)};
   output.interval_errors = {quantile_error(levels.low), quantile_error(levels.high)};
-  if (output.headline) output.headline->share_below = share_below(output.headline->value);
+  if (output.headline) {
+    const Atom atom = atom_at(output.headline->value);
+    output.headline->share_below = share_below(atom.value);
+    output.headline->share_at = atom.mass;
+  }
   output.histogram = histogram_of(*this);
 }
 

@@ -23,6 +23,8 @@ class TalliedOutput {
   [[nodiscard]] double sd() const;
   /// The share of the variance that the one most distant sample accounts for.
   [[nodiscard]] double largest_share_of_variance() const;
+  /// Of its logarithm: the least that its bins allow.
+  [[nodiscard]] double least_log_variance() const;
 
   [[nodiscard]] double quantile(double level) const;
   [[nodiscard]] double quantile_error(double level) const;
@@ -53,8 +55,11 @@ class TalliedOutput {
   /// The standard error of the ratio of `totals` to the replicates' counts.
   [[nodiscard]] double spread(const std::vector<double>& totals) const;
   [[nodiscard]] double centred_squares() const;
+  /// The samples that are `x` itself, to within the rounding of arithmetic; none, at `x`, if there are none.
+  [[nodiscard]] Atom atom_at(double x) const;
 
   Centring centring_;
+  Precision precision_;
   std::vector<Replicate> replicates_;
   std::vector<Bin> bins_;
   Range range_{kNaN, kNaN};

@@ -26,15 +26,20 @@ struct Placing {
   FIELD(bool, constant) = false;
   FIELD(double, median, kAmount) = kNaN;
   FIELD(Ends, interval, kAmount);
+  FIELD(double, share_at, kNumber, "share of samples that are exactly the claim") = kNaN;
+  FIELD(bool, in_gap, kNote, "whether samples lie on both sides of it, but next to none near it") = false;
+  FIELD(bool, may_vary, kNote, "whether a constant output may differ in an event that was never drawn") = false;
 };
 
-/// What one input would have to be, with the others at their published values or else their medians.
+/// What one input would have to be, with the others as they were set, else as published, else at their medians.
 struct Implied {
   FIELD(double, value, kAmount, "of the values that give the claim, the most central") = kNaN;
   FIELD(std::string, unit, kLabel);
   FIELD(double, share_below, kNumber, "share of the input's own distribution below it") = kNaN;
   FIELD(std::vector<double>, values, kAmount, "every value that gives the claim", Along{"root"});
   FIELD(std::string, label);
+  FIELD(double, share_at, kNumber, "chance that the input is exactly that") = kNaN;
+  FIELD(bool, in_gap, kNote, "whether it falls in a gap of the input's distribution") = false;
 };
 
 /// What disclosing one input would do to an interval.

@@ -34,6 +34,18 @@ Named<std::string> Result::factors() const {
   return found;
 }
 
+std::string Result::label_of(const std::string& output) const {
+  const std::string label = outputs[output].label_or(output);
+  const auto reads_alike = [&](const auto& other) {
+    return other.first != output && other.second.label_or(other.first) == label;
+  };
+  const auto was_set_alike = [&](const auto& input) {
+    return input.second.used && input.second.label == label && std::ranges::count(changed, input.first) > 0;
+  };
+  const bool is_shared = std::ranges::any_of(outputs, reads_alike) || std::ranges::any_of(inputs, was_set_alike);
+  return is_shared && label != output ? label + ", " + output : label;
+}
+
 ScopeResult Result::scope_of(const OutputResult& output) const {
   ScopeResult scope = scopes.find(output.scope) != nullptr ? scopes[output.scope] : ScopeResult{};
   if (scope.title.empty()) scope.title = output.scope;

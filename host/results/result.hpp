@@ -68,6 +68,8 @@ struct Result : Provenance {
   SampleColumns kept;
   std::shared_ptr<const Draws> draws;
 
+  /// Its label or its name; both, where another output or a changed input has the same label.
+  [[nodiscard]] std::string label_of(const std::string& output) const;
   /// A scope with no table has its name for a title.
   [[nodiscard]] ScopeResult scope_of(const OutputResult& output) const;
   /// Scopes with a headline come first, so that a figure is met on its own terms before any wider one.

@@ -41,6 +41,8 @@ struct Sensitivity {
         Along{"input", "input_2"});
   FIELD(Named<Index>, shapley, kNumber, "Shapley effect", StoredAs{"shapley"}, Along{"input"});
 
+  Index variance;  // that the indices share out, on the centred scale; it is not stored
+
   [[nodiscard]] std::vector<Index> every_index() const;
 };
 
@@ -48,6 +50,8 @@ struct Headline {
   FIELD(double, value, kAmount, StoredAs{""}) = kNaN;
   FIELD(double, share_below, kNumber, "share of samples below the headline", kFromBins) = kNaN;
   FIELD(std::string, by, kLabel);
+  FIELD(double, share_at, kNumber, "share of samples that are exactly the headline", kFromBins) = kNaN;
+  FIELD(bool, in_gap, kNote, "whether samples lie on both sides of it, but next to none near it") = false;
 };
 
 /// The first and last bins reach out to the extremes; the others are evenly spaced on `scale`.
@@ -73,6 +77,7 @@ struct OutputResult {
   FIELD(double, max, kAmount, "greatest sample") = kNaN;
   FIELD(std::uint64_t, invalid, kCount, "samples that were not finite") = 0;
   FIELD(bool, constant, kNote, "whether the samples span at most 8 doubles") = false;
+  FIELD(bool, may_vary, kNote, "whether a constant output may differ in an event that was never drawn") = false;
   FIELD(ByLevel<double>, quantiles, kAmount, "quantiles", Along{"level"}, kFromBins);
   FIELD(ByLevel<double>, quantile_errors, kAmount, "Monte Carlo standard error of each quantile", Along{"level"},
         kFromBins);
@@ -87,6 +92,8 @@ struct OutputResult {
         "output with one input at its 5% (low) or 95% (high) point, the rest at their medians", Along{"input"},
         kAlways);
   FIELD(Histogram, histogram);
+
+  double least_log_variance = kNaN;  // that its bins allow, to check the indices by; it is not stored
 
   [[nodiscard]] double median() const { return quantiles[0.5]; }
   [[nodiscard]] std::string label_or(const std::string& name) const { return label.empty() ? name : label; }

@@ -80,7 +80,7 @@ Json glance(const Result& result) {
   for (const auto& [name, output] : result.outputs) {
     if (lines.size() == 3 || !output.counterpart.empty()) continue;
     lines.push_back(
-        printable(output.label_or(name) + ": " + with_interval(output.unit, output.median(), output.interval)));
+        printable(result.label_of(name) + ": " + with_interval(output.unit, output.median(), output.interval)));
   }
   return lines;
 }

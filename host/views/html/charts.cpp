@@ -215,7 +215,7 @@ Chart draw_chart(const Result& result, const std::string& name, const std::strin
   if (drawing.height == 0) return {};
   const std::string scope = result.scope_of(output).title;
   const std::string subject = fmt::format("{}{}: {}", result.title, result.changed.empty() ? "" : " (a what-if)",
-                                          in_sentence(output.label_or(name)));
+                                          in_sentence(result.label_of(name)));
   return {drawing.title,
           drawing.canvas.svg(drawing.height, subject, (scope.empty() ? "" : scope + ". ") + drawing.title),
           drawing.csv};

@@ -82,7 +82,7 @@ std::string output_html(const Result& result, const std::string& name, bool unfo
   const bool varies = !output.constant && !std::isnan(median);
   std::string html = fmt::format(
       R"(<article data-output="{}" data-median="{}"><h3>{}</h3><p class="figure"><strong>{}</strong> <span>{}</span></p>)",
-      html_text(name), median, html_text(output.label_or(name)),
+      html_text(name), median, html_text(result.label_of(name)),
       html_text(varies ? amounts(median, digits) : amounts.exact(median, 3)),
       html_text(varies ? fmt::format("{:g}% range: {}", 100 * result.interval,
                                      amounts.range(output.interval.low, output.interval.high, digits))
@@ -181,7 +181,7 @@ std::string questions_html(const Result& result, std::span<const Question> quest
   Page page(Page::Form::kHtml);
   add_questions(questions, about.unit, page);
   return "<section><h2>Open questions</h2>" +
-         element("p", "aside", "For " + in_sentence(about.label_or(name)) + ".") + page.str() + "</section>";
+         element("p", "aside", "For " + in_sentence(result.label_of(name)) + ".") + page.str() + "</section>";
 }
 
 std::string reproduction_html(const std::string& scenario, const std::string& command, const std::string& methods) {

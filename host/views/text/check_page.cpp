@@ -15,8 +15,15 @@ constexpr std::size_t kMostRows = 16;
 
 std::string where_it_falls(const Placing& placing, std::uint64_t samples) {
   const Amounts amounts(placing.unit, placing.median);
+  if (placing.may_vary) {
+    return fmt::format("It was {} in all {} samples, though its inputs vary, so a rarer value is not ruled out.",
+                       amounts.exact(placing.median), grouped(samples));
+  }
   if (placing.constant)
     return "Nothing here is uncertain, and the figure is " + amounts.exact(placing.median) + ".";
+  if (const std::string words = on_atom_or_in_gap(placing.share_below, placing.share_at, placing.in_gap, samples);
+      !words.empty())
+    return "It " + words + ".";
   const bool high = placing.share_below > 0.5;
   if (placing.verdict == verdicts::kConsistent)
     return "It is higher than " + share_of_samples(placing.share_below, samples) + ".";
@@ -62,7 +69,10 @@ std::string plausibility(const Implied& implied) {
   if (implied.values.size() > 1)
     return implied.values.size() == 2 ? "it reaches the claim twice" : "it reaches the claim several times";
   if (std::isnan(share)) return "it is held fixed here";
-  const double rarer = std::min(share, 1 - share);
+  if (implied.in_gap) return "implausible: it falls in a gap of its range";
+  const double at = std::isnan(implied.share_at) ? 0 : implied.share_at;
+  const double rarer = std::min(share + at, 1 - share);
+  if (at > 0) return fmt::format("{}: a chance of {}", rarer >= 0.05 ? "plausible" : "unusual", percentage(at));
   if (rarer >= 0.05) return "plausible: above " + percentage(share) + " of its range";
   const char* side = share < 0.5 ? "low" : "high";
   return rarer >= 0.001 ? fmt::format("unusual: {} of its range is that {}", percentage(rarer), side)
@@ -71,7 +81,7 @@ std::string plausibility(const Implied& implied) {
 
 void add_implied(const Judgement& judgement, Page& page) {
   if (judgement.implied.empty()) return;
-  page.add_heading("What each input alone would have to be (the rest as published, else typical)");
+  page.add_heading("What each input alone would have to be (the rest as given, else typical)");
   Page::Rows rows{{"input", "would be", "how likely"}};
   for (const auto& [name, implied] : judgement.implied) {
     std::vector<std::string> values;

@@ -32,7 +32,7 @@ std::string bars(const Histogram& histogram) {
 }
 
 void add_output(const Result& result, const std::string& name, const OutputResult& output, Table& table) {
-  const std::string label = output.label_or(name);
+  const std::string label = result.label_of(name);
   const double median = output.median();
   const Amounts amounts(output.unit, median);
   const std::string published = std::isnan(output.as_published) ? "" : amounts.exact(output.as_published);
@@ -52,6 +52,7 @@ void add_output(const Result& result, const std::string& name, const OutputResul
     table.add_row({label, published, amounts(median, digits),
                    amounts.range(output.interval.low, output.interval.high, digits), bars(output.histogram)});
   }
+  if (output.may_vary) note("Its inputs vary, so a rarer value is not ruled out.");
   if (output.headline) note(where_headline_falls(result, output));
   if (output.invalid > 0)
     note(percentage(static_cast<double>(output.invalid) / static_cast<double>(result.samples)) +
@@ -159,8 +160,10 @@ std::string where_headline_falls(const Result& result, const OutputResult& outpu
     if (headline.value == output.mean || std::abs(ratio - 1) < 0.005) return subject + " matches this.";
     return fmt::format("{} is {} this.", subject, headline.value < output.mean ? "below" : "above");
   }
-  return fmt::format("{} is higher than {}.", subject,
-                     share_of_samples(headline.share_below, result.samples - output.invalid));
+  const std::uint64_t samples = result.samples - output.invalid;
+  const std::string words = on_atom_or_in_gap(headline.share_below, headline.share_at, headline.in_gap, samples);
+  return fmt::format("{} {}.", subject,
+                     words.empty() ? "is higher than " + share_of_samples(headline.share_below, samples) : words);
 }
 
 std::string describe_what_if(const std::vector<std::string>& changed) {

@@ -44,7 +44,7 @@ std::string render_markdown(const Result& result) {
       if (output.scope != scope) continue;
       if (rows.size() == 1 && !scope.empty()) page.add_heading(described(result.scope_of(output)));
       const std::string drivers = main_drivers(result, output);
-      rows.push_back({output.label_or(name), exact_or(output.unit, output.headline.value_or(Headline{}).value, ""),
+      rows.push_back({result.label_of(name), exact_or(output.unit, output.headline.value_or(Headline{}).value, ""),
                       exact_or(output.unit, output.as_published, ""), figure(output),
                       output.sensitivity && drivers.empty() ? kNoDriver : drivers});
     }

@@ -27,6 +27,13 @@ std::string with_commas(std::string digits) {
 
 }  // namespace
 
+double half_of_last_digit(double figure) {
+  const std::string digits = fmt::format("{:.11e}", std::abs(figure));
+  const std::size_t exponent = digits.find('e');
+  const auto decimals = static_cast<int>(std::max<std::size_t>(digits.find_last_not_of('0', exponent - 1), 1)) - 1;
+  return std::pow(10.0, std::stoi(digits.substr(exponent + 1)) - decimals) / 2;
+}
+
 std::string grouped(std::uint64_t count) { return with_commas(std::to_string(count)); }
 
 std::string rounded(double value, int digits) {

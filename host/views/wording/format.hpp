@@ -12,6 +12,9 @@ std::string grouped(std::uint64_t count);
 /// To that many significant digits, as people write it: 0.41, 9,500, 6.6M, 3.8e+25.
 std::string rounded(double value, int digits);
 
+/// How far a figure may have been rounded: 0.05 for 5.6, and 500,000 for 6 million.
+double half_of_last_digit(double figure);
+
 /// "30%", with enough digits that a small share is not 0% and a large one not 100%.
 std::string percentage(double share);
 

@@ -13,7 +13,8 @@ namespace {
 
 constexpr double kRarestPercentage = 0.001;  // anything rarer reads better as "1 in 5,000"
 
-const char* footing(bool constant) {
+const char* footing(bool constant, bool may_vary = false) {
+  if (may_vary) return " It never varied in the samples, though its inputs do, so a rarer value is not ruled out.";
   return constant ? " It follows from stated assumptions."
                   : " The range comes from stated assumptions, not from measurement.";
 }
@@ -113,6 +114,16 @@ std::string share_of_samples(double share, std::uint64_t samples) {
          (std::min(share, 1 - share) >= kRarestPercentage ? " of the samples" : " samples");
 }
 
+std::string on_atom_or_in_gap(double share_below, double share_at, bool in_gap, std::uint64_t samples) {
+  if (in_gap) {
+    return fmt::format("falls in a gap: no sample lies near it, or next to none, though {} are lower",
+                       share_of_samples(share_below, samples));
+  }
+  if (!(share_at > 0)) return "";
+  return fmt::format("is exactly the value of {}, and {} are lower", share_of_samples(share_at, samples),
+                     share_below > 0 ? short_share(share_below, samples) : "none");
+}
+
 std::string sentence_for(const Result& result) {
   if (result.comparison) return comparison_sentence(result);
   const std::string name = result.leading_output();
@@ -122,9 +133,9 @@ std::string sentence_for(const Result& result) {
   const ScopeResult scope = result.scope_of(output);
   return fmt::format(
       "For {}, {} comes to {}.{}{}", subject(result.title, scope.title, result.changed),
-      as_subject(output.label_or(name)),
+      as_subject(result.label_of(name)),
       estimate(Amounts(output.unit, median), median, output.interval, output.constant, result.interval),
-      leaving_out(scope.leaves_out), footing(output.constant));
+      leaving_out(scope.leaves_out), footing(output.constant, output.may_vary));
 }
 
 std::string sentence_for(const Check& check, const Judgement& judgement) {
@@ -142,11 +153,12 @@ std::string sentence_for(const Check& check, const Judgement& judgement) {
         judgement.verdict == verdicts::kConsistent
             ? "matches the arithmetic"
             : (judgement.verdict == verdicts::kOutOfReach ? "is " : "looks ") + judgement.verdict;
-    finding = fmt::format("a figure of {} for {} {}: the estimate is {}", claim, label, words,
+    finding = fmt::format("a figure of {} for {} {}{}: the estimate is {}", claim, label, words,
+                          judgement.in_gap ? ", in a gap between the likely values" : "",
                           estimate(amounts, judgement.median, judgement.interval, judgement.constant, check.level));
   }
   return start + finding + "." + leaving_out(judgement.leaves_out) + trust_in(judgement) +
-         footing(judgement.constant);
+         footing(judgement.constant, judgement.may_vary);
 }
 
 }  // namespace giveortake

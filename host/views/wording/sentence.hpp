@@ -6,6 +6,9 @@ namespace giveortake {
 
 // A few sentences fit to print: two significant figures, the scope, what it leaves out, and where the range comes
 // from.
+/// What follows the subject for a figure that many samples equal, or that none is near; otherwise nothing.
+std::string on_atom_or_in_gap(double share_below, double share_at, bool in_gap, std::uint64_t samples);
+
 std::string sentence_for(const Result& result);
 std::string sentence_for(const Check& check, const Judgement& judgement);
 
