@@ -12,6 +12,8 @@ struct Plan {
   std::vector<std::string> files_read;  // so that no answer is written over one
   std::function<AnswerPtr(Engine&, const Observer&)> run;
   std::function<void()> once_saved;
+  /// For a request with a shard: that shard with no figures in it, which says what it is of.
+  std::function<AnswerPtr(Engine&)> identify;
 };
 
 /// The plan of an analysis of one scenario: check it now, and `perform` it later.

@@ -45,9 +45,16 @@ class RunAnswer final : public AnswerOf<Result> {
   }
 };
 
-AnswerPtr run_or_shard(const Prepared& prepared, const Request& request, Engine& engine, const Observer& observer) {
-  if (request.shard) return answer_of(run_shard(prepared, *request.shard, engine, observer));
-  return answer_of(run(prepared, engine, observer));
+Plan plan_run(const Request& request) {
+  const auto prepared = std::make_shared<const Prepared>(prepare(request));
+  const std::optional<ShardNumber> shard = request.shard;
+  return {.files_read = prepared->model.scenario.files_read,
+          .run =
+              [=](Engine& engine, const Observer& observer) {
+                return shard ? answer_of(run_shard(*prepared, *shard, engine, observer))
+                             : answer_of(run(*prepared, engine, observer));
+              },
+          .identify = [=](Engine& engine) { return answer_of(identify_shard(*prepared, shard.value(), engine)); }};
 }
 
 }  // namespace
@@ -61,7 +68,7 @@ AnalysisDeclaration declare_run() {
           {"scenario"},
           1,
           {"draws", kSampling, kSensitivity, kProcessor, "shard", kOutput},
-          plan_to<run_or_shard>,
+          plan_run,
           {blank<RunAnswer>, [] { return answer_of(Shard()); }}};
 }
 

@@ -24,14 +24,20 @@ std::uint64_t checksum_of(std::span<const OutputPlan> plans) {
   return checksum.value();
 }
 
+/// Ends a run that was begun only to see what it is of.
+class Identified : public std::exception {};
+
+enum class Extent { kIdentity, kTallies };
+
 class Recorder final : public TallyExchange {
  public:
-  explicit Recorder(Shard& shard) : shard_(shard) {}
+  Recorder(Shard& shard, Extent extent) : shard_(shard), extent_(extent) {}
 
   void begin(const Result& start, std::span<const OutputPlan> plans) override {
     shard_.start = start;
     shard_.plans = checksum_of(plans);
     tallies.clear();
+    if (extent_ == Extent::kIdentity) throw Identified();
   }
 
   [[nodiscard]] bool sees_whole_run() const override { return false; }
@@ -47,6 +53,7 @@ class Recorder final : public TallyExchange {
 
  private:
   Shard& shard_;
+  Extent extent_;
 };
 
 class Replayer final : public TallyExchange {
@@ -99,23 +106,35 @@ class ShardAnswer final : public AnswerOf<Shard> {
   }
 };
 
-}  // namespace
-
-AnswerPtr answer_of(Shard shard) { return std::make_shared<ShardAnswer>(std::move(shard)); }
-
-Shard run_shard(Prepared prepared, ShardNumber number, Engine& engine, const Observer& observer) {
+Shard record(Prepared prepared, ShardNumber number, Extent extent, Engine& engine, const Observer& observer) {
   if (prepared.options.tolerance)
     throw InputError("a shard cannot know when a tolerance is reached", "give --samples in place of the tolerance",
                      {"--shard"});
   Shard shard{.shard = number,
               .keep = std::exchange(prepared.options.keep, 0),
               .may_widen = prepared.options.precision == PrecisionChoice::kAuto};
-  Recorder recorder(shard);
+  Recorder recorder(shard, extent);
   prepared.options.exchange = &recorder;
   prepared.options.work_factor = 1 / static_cast<double>(number.count);
-  shard.start.samples = run(prepared, engine, observer).samples;
+  try {
+    shard.start.samples = run(prepared, engine, observer).samples;
+  } catch (const Identified&) {
+    return shard;
+  }
   shard.tallies = words_of(recorder.tallies);
   return shard;
+}
+
+}  // namespace
+
+AnswerPtr answer_of(Shard shard) { return std::make_shared<ShardAnswer>(std::move(shard)); }
+
+Shard run_shard(Prepared prepared, ShardNumber number, Engine& engine, const Observer& observer) {
+  return record(std::move(prepared), number, Extent::kTallies, engine, observer);
+}
+
+Shard identify_shard(Prepared prepared, ShardNumber number, Engine& engine) {
+  return record(std::move(prepared), number, Extent::kIdentity, engine, {});
 }
 
 Result merge_runs(std::vector<Shard> shards, const std::vector<std::string>& paths, Engine& engine,

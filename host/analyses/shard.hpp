@@ -11,6 +11,9 @@ inline constexpr const char* kRunAlike = "run every shard with the same command,
 /// Throws InputError if the run has a tolerance.
 Shard run_shard(Prepared prepared, ShardNumber number, Engine& engine, const Observer& observer = {});
 
+/// What run_shard would give, less its tallies, with no sampling but the pilot's.
+Shard identify_shard(Prepared prepared, ShardNumber number, Engine& engine);
+
 /// What one process would have found, from every shard of a run. `paths` name them in messages.
 Result merge_runs(std::vector<Shard> shards, const std::vector<std::string>& paths, Engine& engine,
                   const Observer& observer);

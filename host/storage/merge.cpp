@@ -18,26 +18,47 @@ Traits traits_of(const Shard& shard) {
                 {"--keep", std::to_string(shard.keep)},
                 {"bins", std::to_string(shard.plans)}};
   for (const auto& [option, text] : shard.start.settings) traits["--" + replaced(option, "_", "-")] = text;
-  Checksum draws;
+  std::uint64_t draws = 0;  // a sum, since a file keeps its columns in order of name
   if (shard.start.draws) {
     for (const Draws::Column& column : shard.start.draws->columns)
-      draws.add(column.input).add(bytes_of(column.values));
+      draws += Checksum().add(column.input).add(bytes_of(column.values)).value();
   }
-  traits["--draws"] = std::to_string(draws.value());
+  traits["--draws"] = std::to_string(draws);
   return traits;
+}
+
+Traits traits_of(const Batch& batch) {
+  return {{"kind", "batch"}, {"table, scenario or options", std::to_string(batch.identity)}};
+}
+
+/// Throws InputError if it is no shard.
+std::pair<ShardNumber, Traits> describe(const Answer& answer, const std::string& path) {
+  const Shard* shard = answer.as<Shard>();
+  const Batch* batch = answer.as<Batch>();
+  if (shard == nullptr && (batch == nullptr || !batch->shard))
+    throw InputError("this is a whole result, not a shard", "shards are written with --shard I/N", {path});
+  const ShardNumber number = shard != nullptr ? shard->shard : *batch->shard;
+  Traits traits = shard != nullptr ? traits_of(*shard) : traits_of(*batch);
+  traits["number of shards"] = std::to_string(number.count);
+  return {number, std::move(traits)};
+}
+
+Texts differences(const Traits& traits, Traits others) {
+  Texts differing;
+  for (const auto& [name, value] : traits) {
+    if (others[name] != value) differing.push_back(name);
+  }
+  if (differing.size() > 1) std::erase(differing, "bins");  // they follow from the rest
+  return differing;
 }
 
 /// Checks each shard against those before it.
 class ShardChecklist {
  public:
-  void admit(const std::string& path, ShardNumber shard, Traits traits) {
-    traits["number of shards"] = std::to_string(shard.count);
+  void admit(const std::string& path, const Answer& answer) {
+    const auto [shard, traits] = describe(answer, path);
     if (paths_.empty()) first_ = {path, traits};
-    Texts differing;
-    for (const auto& [name, value] : traits) {
-      if (first_.second[name] != value) differing.push_back(name);
-    }
-    if (differing.size() > 1) std::erase(differing, "bins");  // they follow from the rest
+    const Texts differing = differences(traits, first_.second);
     if (!differing.empty())
       throw InputError(fmt::format("it differs from {} in its {}", quoted_text(first_.first), listed(differing)),
                        kRunAlike, {path});
@@ -72,23 +93,43 @@ class ShardChecklist {
 
 }  // namespace
 
+std::vector<std::uint64_t> missing_shards(const Answer& wanted, const std::filesystem::path& folder) {
+  auto [all, traits] = describe(wanted, "");
+  traits.erase("bins");  // another processor may choose others, which merging refuses
+  std::vector<std::uint64_t> missing;
+  for (std::uint64_t number = 1; number <= all.count; ++number) {
+    const std::string path = folder / fmt::format("{}.h5", number);
+    if (!std::filesystem::exists(path)) {
+      missing.push_back(number);
+      continue;
+    }
+    const auto [shard, found] = describe(*read_stored(path).answer, path);
+    Texts differing = differences(traits, found);
+    if (shard.number != number) differing.emplace_back("number");
+    if (differing.empty()) continue;
+    throw InputError(
+        fmt::format("this shard is of another command, or of files that have changed: it differs in its {}",
+                    listed(differing)),
+        fmt::format("remove {} to start again, or choose another name for the result",
+                    quoted_text(folder.string())),
+        {path});
+  }
+  return missing;
+}
+
 AnswerPtr merge(const Texts& paths, Engine& engine, const Observer& observer) {
   ShardChecklist checklist;
   std::vector<Shard> shards;
   std::optional<Batch> whole;
   for (const std::string& path : paths) {
     const AnswerPtr found = read_stored(path).answer;
+    checklist.admit(path, *found);
     if (auto* shard = found->as<Shard>()) {
-      checklist.admit(path, shard->shard, traits_of(*shard));
       if (!shards.empty()) shard->start.draws.reset();
       shards.push_back(std::move(*shard));
       continue;
     }
     auto* batch = found->as<Batch>();
-    if (batch == nullptr || !batch->shard)
-      throw InputError("this is a whole result, not a shard", "shards are written with --shard I/N", {path});
-    checklist.admit(path, *batch->shard,
-                    {{"kind", "batch"}, {"table, scenario or options", std::to_string(batch->identity)}});
     if (!whole) {
       whole = std::move(*batch);
       continue;

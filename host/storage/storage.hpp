@@ -35,6 +35,10 @@ void skip_hdf5_cleanup_at_exit();
 /// files, if any is missing, repeated or from another run.
 AnswerPtr merge(const std::vector<std::string>& paths, Engine& engine, const Observer& observer = {});
 
+/// Of the shards 1.h5, 2.h5 and so on in a folder, the numbers of those that are not there. Throws InputError for
+/// one that is there, but is not of what `wanted` is a shard of.
+std::vector<std::uint64_t> missing_shards(const Answer& wanted, const std::filesystem::path& folder);
+
 /// Runs a stored answer, or each row of a stored batch, again from the file alone. `processor` may choose the
 /// device. A file that was altered disagrees; one that cannot be read throws InputError.
 Verification verify(const std::string& path, const Settings& processor, Engine& engine,

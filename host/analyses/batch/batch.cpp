@@ -3,6 +3,7 @@
 
 #include "host/analyses/analysis.hpp"
 #include "host/analyses/batch/journal.hpp"
+#include "host/analyses/batch/row_sources.hpp"
 #include "host/analyses/batch/rows.hpp"
 #include "host/results/checksum.hpp"
 #include "scenarios/layers/guide.hpp"
@@ -19,8 +20,9 @@ Checksum checksum_of(const std::string& toml, const Settings& settings) {
 }
 
 /// Of everything that a batch's shards must have in common.
-std::uint64_t identity_of(const Scenario& scenario, const Request& request) {
+std::uint64_t identity_of(const Scenario& scenario, const Request& request, const RowSources& sources) {
   Checksum checksum = checksum_of(write_toml(scenario), request.settings).add(request.table.text);
+  sources.add_to(checksum, scenario);
   for (std::size_t i = 0; request.table.frame && i < request.table.frame->header.size(); ++i) {
     checksum.add(request.table.frame->header[i]);
     for (const Frame::Cell& cell : request.table.frame->columns[i])
@@ -64,7 +66,11 @@ class BatchRunner {
                       .scenario) {
     request_.keep_samples = false;
     options_for(scenario_, request_);  // so that a mistake in them is not every row's
-    notes_ = for_each_row([&](const RowAsRead&) { ++rows_; });
+    std::uint64_t index = 0;
+    notes_ = read_runs(request_, scenario_, [&](const RowAsRead& row) {
+      rows_ += is_ours(index++) ? 1 : 0;
+      sources_.note(row.changes);
+    });
     if (request_.resume && request_.journal.empty() && !request_.dry_run) {
       throw InputError("finished rows are kept beside a file, and none is named",
                        "give the same -o or --csv as before", {"--resume"});
@@ -74,17 +80,27 @@ class BatchRunner {
   [[nodiscard]] std::vector<std::string> files_read() const {
     std::vector<std::string> paths = scenario_.files_read;
     paths.push_back(request_.table.path);
+    paths.insert(paths.end(), sources_.tables().begin(), sources_.tables().end());
     return paths;
+  }
+
+  [[nodiscard]] Batch with_no_rows() const {
+    return {.title = scenario_.title,
+            .table = request_.table.origin,
+            .unused_columns = notes_.unused,
+            .shard = request_.shard,
+            .identity = identity_of(scenario_, request_, sources_),
+            .is_rehearsal = request_.dry_run,
+            .warnings = notes_.warnings};
   }
 
   /// A row that cannot run gets an error, and the rest go on.
   Batch run_all(Engine& engine, const Observer& observer) {
     if (!request_.journal.empty() && !request_.dry_run) journal_.emplace(request_.journal, request_.resume);
-    Batch batch{scenario_.title, request_.table.origin, notes_.unused, request_.shard,
-                identity_of(scenario_, request_)};
-    batch.warnings = notes_.warnings;
-    batch.is_rehearsal = request_.dry_run;
-    for_each_row([&](RowAsRead read) {
+    Batch batch = with_no_rows();
+    std::uint64_t index = 0;
+    read_runs(request_, scenario_, [&](RowAsRead read) {
+      if (!is_ours(index++)) return;
       BatchRow& row = read.described;
       try {
         if (row.error.empty()) row.result = result_of(prepare_row(read.changes, row), engine, observer);
@@ -105,12 +121,9 @@ class BatchRunner {
 
  private:
   /// A shard takes every `count`-th.
-  TableNotes for_each_row(const std::function<void(RowAsRead)>& use) const {
+  [[nodiscard]] bool is_ours(std::uint64_t row) const {
     const ShardNumber shard = request_.shard.value_or(ShardNumber{});
-    std::uint64_t index = 0;
-    return read_runs(request_, scenario_, [&](RowAsRead row) {
-      if (index++ % shard.count == shard.number - 1) use(std::move(row));
-    });
+    return row % shard.count == shard.number - 1;
   }
 
   /// Unlike --set, a cell may go unused: where a row gives a result, what that is made from does not matter.
@@ -151,6 +164,7 @@ class BatchRunner {
   Request request_;
   Scenario scenario_;
   TableNotes notes_;
+  RowSources sources_;
   double rows_ = 0;
   std::optional<Journal> journal_;
 };
@@ -160,7 +174,7 @@ Plan plan_batch(const Request& request) {
   return {
       runner->files_read(),
       [runner](Engine& engine, const Observer& observer) { return answer_of(runner->run_all(engine, observer)); },
-      [runner] { runner->discard_journal(); }};
+      [runner] { runner->discard_journal(); }, [runner](Engine&) { return answer_of(runner->with_no_rows()); }};
 }
 
 }  // namespace

@@ -26,6 +26,7 @@ struct Arguments {
   std::optional<std::string> output;
   std::optional<std::string> report;
   std::optional<std::string> csv;
+  std::optional<std::string> missing_shards;  // of this many
   std::string chart = "distribution";
   std::optional<std::string> chart_of;
   int port = 8765;

@@ -57,7 +57,14 @@ class Command {
     for (const OptionHelp& help : analysis.offered())
       declared(help)->required(count++ < analysis.required_operands);
     files().forms();
-    if (CLI::Option* shard = app_.get_option_no_throw("--shard")) shard->needs("-o")->excludes("--report");
+    CLI::Option* shard = app_.get_option_no_throw("--shard");
+    if (shard == nullptr) return;
+    shard->needs("-o")->excludes("--report");
+    text("--missing-shards", "N", "Run nothing; list which of N shards FILE.h5.shards/ lacks",
+         arguments_.missing_shards)
+        ->group(option_groups::kProcessor)
+        ->needs("-o")
+        ->excludes(shard);
   }
 
   Command& stored() {
