@@ -58,7 +58,7 @@ enum Flag : unsigned {
   kUnprinted = 1,   // stored, but left out of the JSON
   kAlways = 2,      // its arrays are there even if nothing has it
   kFromBins = 4,    // a sample that is rounded into the next bin moves it
-  kUnverified = 8,  // running the stored scenario again does not give it
+  kUnverified = 8,  // running the stored scenario again does not give it, or older files lack it
   kDerived = 16,    // computed for the arrays, and never read back
 };
 }  // namespace field_traits

@@ -64,10 +64,16 @@ bool takes_only_its_atoms(const Input& input) {
   return input.distribution && input.distribution->is_discrete() && input.declared.data.empty();
 }
 
-/// Of an input with many, those beside a root; else all, since a formula may be flat between them.
-std::vector<double> atoms_that_fit(const std::function<double(double)>& miss, const Distribution& distribution,
-                                   const std::vector<double>& roots, double claim) {
-  constexpr std::size_t kMostTried = 64;
+bool is_in_gap(const Distribution& distribution, double x, double values_known) {
+  return lies_in_gap(
+      x, values_known, [&](double y) { return distribution.tails(y).below; },
+      [&](double level) { return distribution.quantile(level); });
+}
+
+/// The atoms that give the claim. Failing those, any root that is beyond them all, or among many close together.
+std::vector<double> discrete_roots(const std::function<double(double)>& miss, const Distribution& distribution,
+                                   std::vector<double> roots, double claim) {
+  constexpr std::size_t kMostTried = 64;  // every one, since a formula may be flat between them
   const std::vector<Atom> atoms = distribution.atoms();
   std::vector<double> fitting;
   for (const Atom& atom : atoms) {
@@ -76,19 +82,18 @@ std::vector<double> atoms_that_fit(const std::function<double(double)>& miss, co
         std::abs(miss(atom.value)) <= 1e-9 * std::abs(claim))
       fitting.push_back(atom.value);
   }
-  return fitting;
+  std::erase_if(roots, [&](double root) { return is_in_gap(distribution, root, kInfinity); });
+  return fitting.empty() ? roots : fitting;
 }
 
 void place_in(const Input& input, Implied& implied) {
   const Distribution& distribution = *input.distribution;
-  const auto at_most = [&](double x) { return distribution.tails(x).below; };
   implied.share_at = 0;
   for (const Atom& atom : distribution.atoms()) implied.share_at += atom.value == implied.value ? atom.mass : 0;
-  implied.share_below = std::max(at_most(implied.value) - implied.share_at, 0.0);
+  implied.share_below = std::max(distribution.tails(implied.value).below - implied.share_at, 0.0);
   constexpr double kValuesKnown = 1e5;  // so only where a thousandth lies on each side
   implied.in_gap =
-      implied.share_at == 0 && input.declared.data.empty() &&
-      lies_in_gap(implied.value, kValuesKnown, at_most, [&](double level) { return distribution.quantile(level); });
+      implied.share_at == 0 && input.declared.data.empty() && is_in_gap(distribution, implied.value, kValuesKnown);
 }
 
 /// What a what-if changed stays changed, whatever was published.
@@ -140,7 +145,8 @@ Named<Implied> implied_values(const Model& model, const Claim& claim) {
     };
     const double centre = centres[member.inputs[0]];
     std::vector<double> found = roots(miss, probes(first, centre, steps), claim.value);
-    if (takes_only_its_atoms(first)) found = atoms_that_fit(miss, *first.distribution, found, claim.value);
+    if (takes_only_its_atoms(first))
+      found = discrete_roots(miss, *first.distribution, std::move(found), claim.value);
     all.emplace_back(member.name, choose(first, std::move(found), centre));
   }
   return all;

@@ -26,7 +26,7 @@ struct Placing {
   FIELD(bool, constant) = false;
   FIELD(double, median, kAmount) = kNaN;
   FIELD(Ends, interval, kAmount);
-  FIELD(double, share_at, kNumber, "share of samples that are exactly the claim") = kNaN;
+  FIELD(double, share_at, kNumber, "share of samples that are exactly the claim", kUnverified) = kNaN;
   FIELD(bool, in_gap, kNote, "whether samples lie on both sides of it, but next to none near it") = false;
   FIELD(bool, may_vary, kNote, "whether a constant output may differ in an event that was never drawn") = false;
 };
@@ -38,7 +38,7 @@ struct Implied {
   FIELD(double, share_below, kNumber, "share of the input's own distribution below it") = kNaN;
   FIELD(std::vector<double>, values, kAmount, "every value that gives the claim", Along{"root"});
   FIELD(std::string, label);
-  FIELD(double, share_at, kNumber, "chance that the input is exactly that") = kNaN;
+  FIELD(double, share_at, kNumber, "chance that the input is exactly that", kUnverified) = kNaN;
   FIELD(bool, in_gap, kNote, "whether it falls in a gap of the input's distribution") = false;
 };
 

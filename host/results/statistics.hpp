@@ -50,7 +50,7 @@ struct Headline {
   FIELD(double, value, kAmount, StoredAs{""}) = kNaN;
   FIELD(double, share_below, kNumber, "share of samples below the headline", kFromBins) = kNaN;
   FIELD(std::string, by, kLabel);
-  FIELD(double, share_at, kNumber, "share of samples that are exactly the headline", kFromBins) = kNaN;
+  FIELD(double, share_at, kNumber, "share of samples that are exactly the headline", kUnverified) = kNaN;
   FIELD(bool, in_gap, kNote, "whether samples lie on both sides of it, but next to none near it") = false;
 };
 

@@ -64,7 +64,6 @@ class Reader {
         count(Form::kBare) == std::ssize(term.arguments))
       return Form::kBare;
     if (term.op == Op::kPower) return forms_[term.arguments[0]];
-    if (term.op == Op::kPower) return forms_[term.arguments[0]];
     if (count(Form::kBare) == 0 && count(Form::kScaled) == 0)
       return count(Form::kShare) > 0 ? Form::kShare : Form::kFactor;
     if (count(Form::kShare) == 0) return count(Form::kScaled) > 0 ? Form::kScaled : Form::kBare;

@@ -107,10 +107,13 @@ class LayerStack {
       if (!warning.empty()) result_.warnings.push_back(warning);
     }
     share_inputs(result_);
-    if (as_of_ && depth_ == 0 && !has_parts_ && !had_dated_)
+    if (as_of_ && depth_ == 0 && !has_parts_ && !had_dated_) {
       result_.warnings.emplace_back(
           "--as-of changes nothing: no value here is taken by year; add a layer that has some; 'giveortake list' "
           "gives each one's years");
+    } else if (as_of_ && depth_ == 0 && !has_parts_ && dated_.empty() && !changes.year_is_a_record) {
+      result_.warnings.emplace_back("--as-of changes nothing: every value that is taken by year has been replaced");
+    }
     return std::move(result_);
   }
 

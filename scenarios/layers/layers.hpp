@@ -22,6 +22,7 @@ struct Changes {
   std::vector<std::string> with;  // other scenarios
   std::vector<Assignment> set;    // applied after every `with`
   std::optional<int> as_of;       // the year whose dated forms to take
+  bool year_is_a_record = false;  // as in a table of runs, where it need not change anything
 };
 
 /// Flattens a scenario, what it extends, and the changes into one. Throws InputError.

@@ -44,6 +44,7 @@ Changes laid_over(Changes changes, const Changes& row) {
   }
   changes.set.insert(changes.set.end(), row.set.begin(), row.set.end());
   if (row.as_of) changes.as_of = row.as_of;
+  changes.year_is_a_record = true;
   return changes;
 }
 

@@ -65,7 +65,7 @@ void add_other_scopes(const Judgement& judgement, Page& page) {
 
 std::string plausibility(const Implied& implied) {
   const double share = implied.share_below;
-  if (implied.values.empty()) return "it cannot reach the claim alone";
+  if (implied.values.empty()) return "no value: it cannot reach the claim alone";
   if (implied.values.size() > 1)
     return implied.values.size() == 2 ? "it reaches the claim twice" : "it reaches the claim several times";
   if (std::isnan(share)) return "it is held fixed here";

@@ -144,14 +144,15 @@ std::string sentence_for(const Check& check, const Judgement& judgement) {
   const std::string start = "For " + subject(check.title, judgement.scope, check.changed) + ", ";
   const std::string label = as_subject(judgement.label);
   std::string finding;
-  if (judgement.verdict == verdicts::kConsistent && !judgement.constant) {
+  if (judgement.verdict == verdicts::kConsistent && !judgement.constant &&
+      judgement.interval.low < judgement.interval.high) {
     finding = fmt::format(
         "a figure of {} for {} cannot be ruled out, but nor can anything from {}", claim, label,
         amounts.range(judgement.interval.low, judgement.interval.high, prose_digits(judgement.interval)));
   } else {
     const std::string words =
         judgement.verdict == verdicts::kConsistent
-            ? "matches the arithmetic"
+            ? (judgement.constant ? "matches the arithmetic" : "is the likeliest value")
             : (judgement.verdict == verdicts::kOutOfReach ? "is " : "looks ") + judgement.verdict;
     finding = fmt::format("a figure of {} for {} {}{}: the estimate is {}", claim, label, words,
                           judgement.in_gap ? ", in a gap between the likely values" : "",
