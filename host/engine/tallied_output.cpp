@@ -197,17 +197,25 @@ Atom TalliedOutput::atom_at(double x) const {
   return atom;
 }
 
-/// With each sample at the point of its bin that is nearest to the mean.
+/// Each sample is put at the point of its bin that is nearest to the mean. The outer bins can be very wide, so they
+/// keep their extremes, and the last as many of its greatest as the sum of the samples calls for.
 double TalliedOutput::least_log_variance() const {
   if (!(range_.low > 0)) return kNaN;
-  double mean = 0;
-  for (const Bin& bin : bins_) mean += bin.count / count_ * std::log(std::midpoint(bin.span.low, bin.span.high));
-  double variance = 0;
+  double log_mean = 0;
+  double unexplained = mean() * count_;
   for (const Bin& bin : bins_) {
-    const double distance = std::max({std::log(bin.span.low) - mean, mean - std::log(bin.span.high), 0.0});
-    variance += bin.count / count_ * distance * distance;
+    const double value = &bin == &bins_.back() ? bin.span.low : bin.span.high;
+    log_mean += bin.count / count_ * std::log(value);
+    unexplained -= bin.count * value;
   }
-  return variance;
+  const auto square = [&](double x) { return std::pow(std::log(x) - log_mean, 2); };
+  double squares = 0;
+  for (const Bin& bin : bins_)
+    squares += bin.count * square(std::clamp(std::exp(log_mean), bin.span.low, bin.span.high));
+  const Range last = bins_.back().span;
+  const double greatest = last.high > last.low ? std::max(1.0, unexplained / (last.high - last.low)) : 0;
+  squares += greatest * (square(last.high) - square(last.low)) + square(range_.low) - square(bins_[0].span.high);
+  return squares / count_;
 }
 
 void TalliedOutput::summarise(double interval, OutputResult& output) const {

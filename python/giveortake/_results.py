@@ -67,7 +67,7 @@ class Chart:
         kind, packing = mimetypes.guess_type(pathlib.Path(path).name)
         if packing or not (kind is None or kind.endswith(("/svg+xml", "/xml", "/html", "/plain"))):
             raise _core.InputError(
-                f"{os.fspath(path)}: a chart is saved only as SVG; end the name in .svg, and convert that if need be"
+                f"{os.fspath(path)}: a chart is saved only as SVG; end the name in .svg, and convert that"
             )
         pathlib.Path(path).write_text(self.svg, encoding="utf-8")
 

@@ -261,20 +261,22 @@ std::vector<std::string> units_near(std::string_view name) {
   for (const auto& [symbol, unit] : all.symbols) {
     if (lowercase(symbol) == typed) add_once(near, symbol);
   }
-  const auto in_another_case = [&](const Prefix& prefix, const std::string& rest, const Definition& unit) {
-    if (typed.ends_with(lowercase(rest)) && lowercase(prefix.symbol) + lowercase(rest) == typed)
+  for_each_prefixed(all.symbols, [&](const Prefix& prefix, const std::string& symbol, const Definition& unit) {
+    if (lowercase(std::string(prefix.symbol) + symbol) == typed)
       add_once(near, prefixed(prefix, unit, false).symbol);
-  };
-  for_each_prefixed(all.symbols, in_another_case);
-  for_each_prefixed(all.words, in_another_case);
+  });
 
-  // A short word is near too many others, and a letter before a word may be a prefix gone wrong.
-  constexpr std::size_t kShortestMended = 5;
-  if (typed.size() < kShortestMended || find_unit(typed.substr(1))) return near;
+  constexpr std::size_t kShortestMended = 5;  // a shorter word is near too many others
+  if (typed.size() < kShortestMended) return near;
+  std::vector<std::string> in_another_case = near;
   const auto is_slip_for = [&](const std::string& word) {
     return word.size() <= typed.size() + 1 && typed.size() <= word.size() + 1 && edit_distance(typed, word) == 1;
   };
   for (const auto& [word, unit] : all.words) {
+    // A letter too many may be a prefix gone wrong.
+    const bool may_be_prefixed =
+        typed.size() > word.size() && (unit->prefixes.greatest > 1 || typed.ends_with(word));
+    if (is_slip_for(word) && may_be_prefixed) return in_another_case;
     if (is_slip_for(word)) add_once(near, first_word(*unit));
   }
   for (const auto& [known, meanings] : all.two_sizes) {

@@ -93,7 +93,8 @@ bool bears_on_size(const std::string& word, const Unit& wanted) {
 }
 
 /// The longest run of words that is a unit, as in "2023 USD" or "kW, mean", if the others are only notes.
-std::optional<Unit> unit_among(const Words& words, const Unit& wanted) {
+std::optional<Unit> unit_among(Words words, const Unit& wanted) {
+  std::erase_if(words, [](const std::string& word) { return std::abs(as_year(word).value_or(0) - 2000) < 100; });
   const auto are_notes = [&](WordSpan others) {
     return std::ranges::none_of(others, [&](const std::string& word) { return bears_on_size(word, wanted); });
   };

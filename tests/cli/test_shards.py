@@ -199,3 +199,20 @@ def test_a_job_array_on_slurm_gives_the_whole_and_reruns_only_what_is_missing(sl
     assert "shards 2 of 3" in submit("--cpu", "3", "my run.h5", *command)
     assert as_json("show", "my run.h5") == as_json(*command)
     assert os.stat("my run.h5.shards/1.h5").st_mtime_ns == first
+
+
+def test_slurm_is_asked_what_is_queued(slurm):
+    script = [
+        ROOT / "tools" / "giveortake-slurm",
+        "--cpu",
+        "--hold",
+        "--cpus-per-task=2",
+        "2",
+        "r.h5",
+        "run",
+        "gpt-3",
+    ]
+    subprocess.run(script, check=True)
+    assert subprocess.check_output(["squeue", "-h", "-n", "giveortake", "-o", "%C"], text=True).split() == ["2"]
+    again = subprocess.run(script, capture_output=True, text=True)
+    assert again.returncode == 2 and "still queued" in again.stderr

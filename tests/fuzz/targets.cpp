@@ -36,8 +36,8 @@ Model checked(const std::string& toml, const Changes& changes = {}) {
 }  // namespace
 
 void numbers(const std::string& bytes) {
-  for (const char* input :
-       {"[inputs.x]", "[inputs.x]\nunit = 'USD/h'\nbounds = [0, inf]", "[inputs.x]\nbounds = [0, 1]"}) {
+  for (const char* input : {"[inputs.x]", "[inputs.x]\nunit = 'USD/h'\nbounds = [0, inf]",
+                            "[inputs.x]\nbounds = [0, 1]", "[inputs.x]\nunit = '%'"}) {
     accepted([&] {
       const Input x = checked(input, {.set = {"x=" + bytes}}).inputs[0];
       const double middle = x.distribution ? x.distribution->quantile(0.5) : x.constant.value();
@@ -47,6 +47,7 @@ void numbers(const std::string& bytes) {
 }
 
 void units(const std::string& bytes) {
+  for (const char* wanted : {"t", "FLOP/s"}) accepted([&] { Unit::parse_as(bytes, Unit::parse(wanted)); });
   Unit unit;
   if (!accepted([&] { unit = Unit::parse(bytes); })) return;
   require(unit.converts_to(unit) && unit.in(unit) == 1, "a unit does not convert to itself");

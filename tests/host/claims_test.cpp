@@ -205,3 +205,38 @@ TEST_CASE("Inputs move together in the direction that widens the answer", "[host
   CHECK_THAT(found.outputs["y"].variants["in lockstep"].interval.high, WithinRel(4.0, 0.01));
   CHECK(found.verdicts.at(0).survives);
 }
+
+TEST_CASE("A claim on an atom gets the atom's chance, and one between atoms gets none", "[host]") {
+  const std::string toml = "[inputs]\nx = 'bernoulli(0.02)'\n[outputs]\ny = '100 * x'";
+  const Checked common = checked(toml, "y=0");
+  CHECK(common.verdict == "consistent");
+  CHECK_THAT(common.share_at, WithinAbs(0.98, 5 * std::sqrt(0.02 * 0.98 / 1e6)));
+  CHECK_THAT(screen(common), mentions("98% of the samples") && mentions("plausible: a chance of 98%"));
+  CHECK_THAT(screen(checked(toml, "y=100")), mentions("value of 2% of the samples") && mentions("a chance of 2%"));
+  const Checked between = checked(toml, "y=50");
+  CHECK((between.in_gap && between.verdict == "out of reach" && between.implied["x"].values.empty()));
+  // 3 * 0.1 is a rounding above 0.3.
+  const Checked rounded = checked("[inputs]\nx = 'discrete([3, 5], [1, 1])'\n[outputs]\ny = '0.1 * x'", "y=0.3");
+  CHECK((rounded.verdict == "consistent" && rounded.share_at > 0.49));
+}
+
+TEST_CASE("A claim in a gap is not called consistent", "[host]") {
+  const auto of = [](const std::string& value) { return "[inputs]\nx = '" + value + "'\n[outputs]\ny = 'x'"; };
+  const std::string two_humps = of("mixture([normal(0, 1), normal(100, 1)], [1, 1])");
+  const Checked found = checked(two_humps, "y=50");
+  CHECK(found.verdict == "out of reach");
+  CHECK_THAT(screen(found), mentions("no sample lies near it") && mentions("implausible"));
+  CHECK(checked(two_humps, "y=99").verdict == "consistent");
+  CHECK(checked(of("beta(0.1, 0.1)"), "y=0.5").verdict == "consistent");
+  CHECK(checked(of("lognormal(mu=0, sigma=4)"), "y=500").verdict == "consistent");
+  const Scratch scratch;
+  CHECK(checked(of("empirical(\"" + scratch.write("few.csv", "x\n1\n9\n") + "\")"), "y=5").verdict == "consistent");
+}
+
+TEST_CASE("An input that was changed keeps its new value when another is solved for", "[host]") {
+  for (const char* hours : {"gpu_hours=28M", "gpu_hours=uniform(27M, 29M)"}) {
+    const auto check = performed<Check>(
+        "check", request_for(bundled("deepseek-v3"), {{"samples", "100k"}}, {.set = {hours}}), "cost=$30M");
+    CHECK_THAT(check.judgements[0].implied["price"].value, WithinRel(30.0 / 28, 1e-9));
+  }
+}

@@ -36,7 +36,7 @@ TEST_CASE("A year that is far, or that does nothing, is warned of", "[scenarios]
   CHECK_THAT(listed(resolved("extends = 'gpu/h100'", {.as_of = 2015}).warnings),
              mentions("no 'price' near 2015, so that of 2023"));
   CHECK_THAT(listed(resolved("extends = 'gpu/h100'", {.set = {"price=2"}, .as_of = 2015}).warnings),
-             mentions("changes nothing") && !mentions("near"));
+             mentions("changes nothing") && !mentions("near") && !mentions("add a layer"));
   CHECK_THAT(refusal([] { resolved("extends = 'grid/us@2020'"); }), mentions("no values by year"));
   CHECK_THAT(refusal([] { resolved("[inputs.a.2020]\nsource = 'x'"); }),
              mentions("test.toml:1") && mentions("given a value"));

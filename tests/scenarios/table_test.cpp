@@ -17,15 +17,64 @@ std::vector<double> power_in(const std::string& bytes) {
 }  // namespace
 
 TEST_CASE("A table reads the same however it was saved", "[scenarios]") {
-  const std::string bytes = GENERATE("name,power\na,1200.5\nb,700\n", "\xEF\xBB\xBFname,power\r\na,1200.5\r\nb,700",
-                                     "name;power\na;1.200,5\nb;700\n", "name\tPOWER\na\t1200.5\n\nb\t700\n",
-                                     "Meter log\n\nname,Power (kW)\n\"a\nb\",1.2005\nc,N/A\nd,0.7\n",
-                                     "name,power\ncaf\xE9,\"1,200.50\"\nb,0.7 kW\n");
+  const std::string bytes = GENERATE(
+      "name,power\na,1200.5\nb,700\n", "\xEF\xBB\xBFname,power\r\na,1200.5\r\nb,700",
+      "name;power\na;1.200,5\nb;700\n", "name\tPOWER\na\t1200.5\n\nb\t700\n",
+      "Meter log\n\nname,Power (kW)\n\"a\nb\",1.2005\nc,N/A\nd,0.7\n",
+      "name,power\ncaf\xE9,\"1,200.50\"\nb,0.7 kW\n", "\"name\" \"power\"\n\"1\" \"a b\" 1200.5\n\"2\" \"c\" 700\n",
+      "\"power\"\n\"1\" 1200.5\n\"2\" 700\n", "\"\",\"power\"\n\"1\",1200.5\n\"2\",700\n",
+      "index, power [W]\n0, 1200.50 W\n0, [N/A]\n0, [Not Supported]\n0, 700.00 W\n");
   CAPTURE(bytes);
   const std::vector<double> values = power_in(bytes);
   REQUIRE(values.size() == 2);
   CHECK_THAT(values[0], WithinRel(1200.5, 1e-15));
   CHECK_THAT(values[1], WithinRel(700.0, 1e-15));
+}
+
+TEST_CASE("A header's unit is found among its notes", "[scenarios]") {
+  const auto row = GENERATE(table<std::string, std::string, std::string, double, bool>(
+      {{"Carbon Intensity gCO\u2082eq/kWh (direct)", "400", "kg/kWh", 0.4, false},
+       {"Carbon intensity gCO\u2082eq/kWh (Life cycle)", "400", "g/kWh", 400, false},
+       {"Price per chip-hour (on-demand)", "2", "USD/h", 2, false},
+       {"Price per day (USD)", "48", "USD/h", 2, false},
+       {"Cost (thousands of 2023 USD)", "5", "USD", 5000, false},
+       {"Cost ($M)", "5", "USD", 5e6, false},
+       {"Power (peak) [kW]", "2", "W", 2000, false},
+       {"energy_wh", "500", "kWh", 0.5, false},
+       {"Elapsed (s)", "1-12:00:00", "h", 36, false},
+       {"power.draw [W]", "300.00 W", "", 300, false},
+       {"Power (measured)", "2", "W", 2, true},
+       {"time_min", "2", "h", 2, true},
+       {"Renewable energy percentage (RE%)", "45", "", 0.45, true},
+       {"Parameters (billions)", "70", "", 7e10, true},
+       {"Parameters (billions)", "70B", "", 7e10, true},
+       {"Parameters (B)", "70", "", 70, true}}));
+  const auto& [header, cell, unit, value, is_warned_of] = row;
+  CAPTURE(header);
+  std::vector<std::string> warnings;
+  const std::vector<double> values =
+      read_column({"t.csv", "n," + header + "\n1," + cell}, header, Unit::parse(unit), warnings);
+  CHECK_THAT(values.at(0), WithinRel(value, 1e-14));
+  CHECK(warnings.size() == (is_warned_of ? 1 : 0));
+}
+
+TEST_CASE("Stan's warm-up is no part of its draws", "[scenarios]") {
+  const std::string chain =
+      "#   save_warmup = true\nlp__,power\n-9,100\n# Adaptation terminated\n# Step size = 0.9\n-1,";
+  const auto text = GENERATE_COPY(
+      as<std::string>(), chain + "1\n-1,2\n", chain + "1\n# Elapsed Time: 0.1\n" + chain + "2\n",
+      "# warmup=3\r\n# save_warmup=1\r\n# thin=2\r\nlp__,power\r\n-9,100\r\n-9,50\r\n-1,1\r\n-1,2\r\n",
+      "# num_warmup = 9\n# save_warmup = 0 (Default)\nlp__,power\n# Adaptation terminated\n-1,1\n-1,2\n",
+      "# num_warmup = 9\n# save_warmup = 1\n# algorithm = fixed_param\nlp__,power\n0,1\n0,2\n",
+      "# method = variational\nlp__,power\n0,1.5\n0,1\n0,2\n", "power__,power\n9,1\n9,2\n");
+  CAPTURE(text);
+  CHECK(power_in(text) == std::vector<double>{1, 2});
+}
+
+TEST_CASE("Quotes that pair up across whole rows are warned of", "[scenarios]") {
+  std::vector<std::string> warnings;
+  read_column({"t.csv", "x,note\n1,ok\n2,\"\n3,\"\n"}, "x", Unit(), warnings);
+  CHECK_THAT(listed(warnings), mentions("lines 3 to 4 one row"));
 }
 
 TEST_CASE("A table in UTF-16 is read", "[scenarios]") {
@@ -35,13 +84,23 @@ TEST_CASE("A table in UTF-16 is read", "[scenarios]") {
 }
 
 TEST_CASE("A table that could be misread is refused by line", "[scenarios]") {
-  const auto row =
-      GENERATE(table<std::string, std::string>({{"name;power\na;1,200\n", "t.csv:2: column 'power': in '1,200'"},
-                                                {"name,power\na,1,5\n", "t.csv:2: this row has 3 cells"},
-                                                {"name,power\na,1\nTotal,1\n", "t.csv:3: this row is a summary"},
-                                                {"name,power\na,lots\n", "'lots' is not a number"},
-                                                {"name,power (kWh)\na,1\n", "in kWh, but has to be in W"},
-                                                {"name,powr\na,1\n", "did you mean 'powr'?"}}));
+  const auto row = GENERATE(table<std::string, std::string>(
+      {{"name;power\na;1,200\n", "t.csv:2: column 'power': in '1,200'"},
+       {"name,power\na,1,5\n", "t.csv:2: this row has 3 cells"},
+       {"name,power\na,1\nTotal,1\n", "t.csv:3: this row is a summary"},
+       {"name,power\n\"a,1\nb,2\n\"c\",3\n", "t.csv:2: a quote opens a cell"},
+       {"name,power\na,1\nb,\"2\n", "t.csv:3: a quote opens a cell"},
+       {"name,power\na,(250)\n", "could be -250"},
+       {"name,power\na,2024-11-12\n", "is a date"},
+       {"name,power (hp)\na,1\n", "no unit 'hp'"},
+       {"name,power (kw)\na,1\n", "did you mean 'kW'?"},
+       {"name,power (W per node)\na,1\n", "a node is not one chip"},
+       {"power,.log_weight\n1,0\n", "its draws are weighted"},
+       {"# method = optimize\nlp__,power\n0,1\n", "optimum, not draws"},
+       {"# save_warmup=1\n# warmup=9\nlp__,power\n0,1\n", "ends during Stan's warm-up"},
+       {"name,power\na,lots\n", "'lots' is not a number"},
+       {"name,power (kWh)\na,1\n", "in kWh, but has to be in W"},
+       {"name,powr\na,1\n", "did you mean 'powr'?"}}));
   CHECK_THAT(refusal([&] { power_in(std::get<0>(row)); }), mentions(std::get<1>(row)));
 }
 

@@ -44,6 +44,9 @@ TEST_CASE("What could be read two ways is refused, naming both", "[scenarios]") 
                                                              {"5m", "5 million, or 5 of the unit 'm'"},
                                                              {"1 to 5M", "start at 1 or at 1e+06"},
                                                              {"2-3", "a range, or a subtraction"},
+                                                             {"20-30%", "write '20% to 30%'"},
+                                                             {"70\u201395%", "'70% to 95%'"},
+                                                             {"5-10k h", "write '5k to 10k h'"},
                                                              {"5 +- 1", "a deviation or a range"},
                                                              {"normal(100, 5%)", "0.05, or 5"}}));
   CHECK_THAT(refusal([&] { Value{std::get<0>(row)}; }), mentions(std::get<1>(row)));
@@ -55,6 +58,47 @@ TEST_CASE("A value is converted to its input's unit", "[scenarios]") {
   CHECK(Value("5 t").constant(Unit::parse("kg")) == 5000);
   CHECK_THAT(refusal([] { (void)Value("5 kW").constant(Unit::parse("kWh")); }),
              mentions("is in kW, but it has to be in kWh"));
+}
+
+TEST_CASE("A percentage is a pure number, whatever the unit", "[scenarios]") {
+  const auto row = GENERATE(table<std::string, std::string, double>({{"5% + 1%", "%", 6},
+                                                                     {"100% - 5%", "%", 95},
+                                                                     {"1 - 5%", "%", 95},
+                                                                     {"50% * 80%", "%", 40},
+                                                                     {"80 * (1 + 10%)", "%", 88},
+                                                                     {"1%", "ppm", 1e4},
+                                                                     {"1 + 10%", "", 1.1},
+                                                                     {"2.5 * (1 + 10%)", "USD/h", 2.75},
+                                                                     {"50% * 4", "USD/h", 2}}));
+  const auto& [text, unit, value] = row;
+  CAPTURE(text);
+  CHECK_THAT(Value(text).constant(Unit::parse(unit)), WithinRel(value, 1e-14));
+  CHECK(Value(text).doubts(Unit::parse(unit)).empty());
+}
+
+TEST_CASE("Bare numbers beside a percentage are in the input's unit", "[scenarios]") {
+  const Model model =
+      model_of("[inputs]\nx = {value = 'truncate(normal(50, 10), 0, 100%)', unit = '%'}\n[outputs]\ny = 'x'");
+  CHECK_THAT(model.inputs[0].distribution->quantile(0.95), WithinAbs(50 + 10 * 1.6448536, 1e-3));
+  CHECK_THAT(refusal([] { (void)Value("2.5+10%").constant(Unit::parse("USD/h")); }),
+             mentions("could be 2.75 or 2.6"));
+  CHECK_THAT(refusal([] { (void)Value("50 + 10%").constant(Unit::parse("%")); }), mentions("could be 55 or 60"));
+}
+
+TEST_CASE("A reading that may have been meant is kept, and a warning gives the other", "[scenarios]") {
+  const auto row = GENERATE(
+      table<std::string, std::string, double, std::string>({{"300K", "K", 300'000, "'300 K'"},
+                                                            {"8930T", "t", 8.93e15, "'8930 t'"},
+                                                            {"uniform(1, 5M)", "", 2'500'000.5, "if you meant 1M"},
+                                                            {"1-5%", "", 0.95, "'1% to 5%'"},
+                                                            {"2.5 + 10%", "", 2.6, "for 2.75"},
+                                                            {"uniform(0.1, 50%)", "%", 30, "if you meant 0.1%"}}));
+  const auto& [text, unit, median, other] = row;
+  const Model model = model_of("[inputs]\nx = {value = '" + text + "', unit = '" + unit + "'}\n[outputs]\ny = 'x'");
+  const Input& x = model.inputs[0];
+  CHECK_THAT(x.constant ? *x.constant : x.distribution->quantile(0.5), WithinRel(median, 1e-14));
+  REQUIRE(model.warnings.size() == 1);
+  CHECK_THAT(model.warnings[0], mentions(other));
 }
 
 TEST_CASE("Operators bind as in mathematics", "[scenarios]") {

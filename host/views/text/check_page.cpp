@@ -81,7 +81,7 @@ std::string plausibility(const Implied& implied) {
 
 void add_implied(const Judgement& judgement, Page& page) {
   if (judgement.implied.empty()) return;
-  page.add_heading("What each input alone would have to be (the rest as given, else typical)");
+  page.add_heading("What each input alone would have to be (the rest as set, published or typical)");
   Page::Rows rows{{"input", "would be", "how likely"}};
   for (const auto& [name, implied] : judgement.implied) {
     std::vector<std::string> values;
