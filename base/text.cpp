@@ -13,6 +13,23 @@ bool is_ascii(std::string_view text) {
   return std::ranges::all_of(text, [](char c) { return (c & 0x80) == 0; });
 }
 
+/// Each run of superscripts becomes one power.
+std::string with_plain_powers(std::string_view text) {
+  constexpr std::string_view kRaised[] = {"\u2070", "\u00B9", "\u00B2", "\u00B3", "\u2074", "\u2075",
+                                          "\u2076", "\u2077", "\u2078", "\u2079", "\u207B"};
+  constexpr std::string_view kPlain = "0123456789-";
+  std::string result;
+  for (bool is_in_power = false; !text.empty();) {
+    const auto* raised =
+        std::ranges::find_if(kRaised, [&](std::string_view sign) { return text.starts_with(sign); });
+    const bool is_raised = raised != std::end(kRaised);
+    if (!std::exchange(is_in_power, is_raised) && is_raised) result += '^';
+    result += is_raised ? kPlain[raised - std::begin(kRaised)] : text[0];
+    text.remove_prefix(is_raised ? raised->size() : 1);
+  }
+  return result;
+}
+
 }  // namespace
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -123,16 +140,14 @@ std::string suggestion(std::string_view word, std::span<const std::string> candi
 
 std::string plain_typography(std::string_view text) {
   static constexpr std::pair<std::string_view, std::string_view> kSubstitutes[] = {
-      {"\u207B\u00B2", "^-2"}, {"\u207B\u00B3", "^-3"}, {"\u2212", "-"},  {"\u00D7", "*"},  {"\u00B7", "*"},
-      {"\u22C5", "*"},         {"\u00F7", "/"},         {"\u00A0", " "},  {"\u202F", " "},  {"\u2009", " "},
-      {"\u200B", ""},          {"\u201C", "\""},        {"\u201D", "\""}, {"\u2018", "'"},  {"\u2019", "'"},
-      {"\u2082", "2"},         {"\u00B2", "^2"},        {"\u00B3", "^3"}, {"\u2264", "<="}, {"\u2265", ">="},
-      {"\u00B5", "u"},         {"\u03BC", "u"},         {"\u2011", "-"},  {"\u2010", "-"},  {"\u207B\u00B9", "^-1"},
-      {"\uFFE5", "\u00A5"}};
+      {"\u2212", "-"}, {"\u00D7", "*"}, {"\u00B7", "*"},     {"\u22C5", "*"},  {"\u00F7", "/"},  {"\u00A0", " "},
+      {"\u202F", " "}, {"\u2009", " "}, {"\u200B", ""},      {"\u201C", "\""}, {"\u201D", "\""}, {"\u2018", "'"},
+      {"\u2019", "'"}, {"\u2082", "2"}, {"\u2264", "<="},    {"\u2265", ">="}, {"\u00B5", "u"},  {"\u03BC", "u"},
+      {"\u2011", "-"}, {"\u2010", "-"}, {"\uFFE5", "\u00A5"}};
   std::string result(text);
   if (is_ascii(text)) return result;
   for (const auto& [fancy, plain] : kSubstitutes) result = replaced(std::move(result), fancy, plain);
-  return result;
+  return with_plain_powers(result);
 }
 
 std::size_t width_of(const std::string& text) {

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 
 #include "base/memory_room.hpp"
@@ -47,8 +48,10 @@ void refuse_missing(hid_t dataset, bool is_netcdf, const Reals& stored) {
   };
   refuse_any("its _FillValue", among(numbers("_FillValue")));
   refuse_any("its missing_value", among(numbers("missing_value")));
-  if (const std::optional<double> fill = default_fill(type); fill && is_netcdf && numbers("_FillValue").empty())
+  if (const std::optional<double> fill = default_fill(type);
+      fill && (is_netcdf || H5Tget_class(type) == H5T_FLOAT) && numbers("_FillValue").empty())
     refuse_any("netCDF's default fill value", among({*fill}));
+  if (H5Tget_class(type) == H5T_INTEGER && H5Tget_size(type) == 4) refuse_any("R's NA", among({INT32_MIN}));
   for (const double least : numbers("valid_min"))
     refuse_any("below its valid_min", [&](double x) { return x < least; });
   for (const double most : numbers("valid_max"))
@@ -77,7 +80,10 @@ Draws::Column read_array(hid_t dataset, const std::string& name, bool is_netcdf)
   if (const std::string filter = hdf5::lacking_filter(dataset); !filter.empty())
     throw InputError("it is compressed with the filter " + filter + ", which this HDF5 library lacks",
                      "save it with gzip, or with no compression");
-  Draws::Column column{.input = name, .unit = hdf5::text_attribute(dataset, "units")};
+  Draws::Column column{name};
+  for (const char* attribute : {"units", "unit", "Units", "Unit"}) {
+    if (column.unit.empty()) column.unit = hdf5::text_attribute(dataset, attribute);
+  }
   double count = 1;
   for (const hsize_t size : hdf5::shape_of(dataset)) {
     column.axes.push_back({hdf5::dimension_name(dataset, column.axes.size()), size});

@@ -119,6 +119,7 @@ class Scanner {
       return -2;
     }
     const std::string_view word = run_of([](char c) { return is_letter(c) || is_digit(c); });
+    if (is_money && (word == "MM" || word == "tn")) return word == "MM" ? 6 : 12;  // a unit otherwise
     for (const Multiplier& multiplier : kMultipliers) {
       const bool is_suffix =
           is_money ? lowercase(word) == lowercase(multiplier.suffix) : !spaced && word == multiplier.suffix;

@@ -11,8 +11,9 @@ inline constexpr std::string_view kYenOrYuan = "\u00A5";
 
 /// Each with the unit that it stands for, and before any that it ends with.
 inline constexpr std::pair<std::string_view, std::string_view> kCurrencySigns[] = {
-    {"US$", "USD"},      {"$", "USD"},        {"\u20AC", "EUR"},       {"\u00A3", "GBP"},
-    {"CN\u00A5", "CNY"}, {"JP\u00A5", "JPY"}, {kYenOrYuan, kYenOrYuan}};
+    {"US$", "USD"},      {"$", "USD"},        {"\u20AC", "EUR"},        {"\u00A3", "GBP"},
+    {"CN\u00A5", "CNY"}, {"JP\u00A5", "JPY"}, {kYenOrYuan, kYenOrYuan}, {"USD ", "USD"},
+    {"EUR ", "EUR"},     {"GBP ", "GBP"},     {"CNY ", "CNY"},          {"JPY ", "JPY"}};
 
 /// A number as a person types it: 2.788M, 30.84 million, 95%, $2, 8,930.
 struct Literal {

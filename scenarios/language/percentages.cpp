@@ -76,24 +76,26 @@ class Reader {
     const double bare = *constants_[term.arguments[starts_bare ? 0 : 1]];
     const double share = *constants_[term.arguments[starts_bare ? 1 : 0]];
     if (bare == 0) return Form::kShare;
-    const std::string unspaced = fmt::format("1-{:g}%", 100 * share);
-    if (bare == 1 && share > 0.01 && value_.source == unspaced)
-      doubt(
-          fmt::format("'{}' is read as {:g}; for a range, write '1% to {:g}%'", unspaced, 1 - share, 100 * share));
-    if (bare == 1) return Form::kFactor;
+    if (bare == 1 && share > 0.01 && value_.source == fmt::format("1-{:.12g}%", 100 * share)) {
+      const std::string hint = fmt::format("for a range, write '1% to {:.12g}%'", 100 * share);
+      if (is_fraction_)
+        throw InputError(fmt::format("'{}' could be a range, or a subtraction", value_.source), hint);
+      doubt(fmt::format("'{}' is read as {:.12g}; {}", value_.source, 1 - share, hint));
+    }
+    if (bare == 1 && (starts_bare || !is_fraction_)) return Form::kFactor;
 
     const char sign = term.op == Op::kAdd ? '+' : '-';
     const double step = term.op == Op::kAdd ? share : -share;
-    const std::string relative = fmt::format("{:g} * (1 {} {:g}%)", bare, sign, 100 * share);
+    const std::string relative = fmt::format("{:.12g} * (1 {} {:.12g}%)", bare, sign, 100 * share);
     if (unit_.is_dimensionless() && !is_fraction_) {
-      doubt(fmt::format("{:g} {} {:g}% is read as {:g}; for {:g}, write '{}'", bare, sign, 100 * share, bare + step,
-                        bare * (1 + step), relative));
+      doubt(fmt::format("{:.12g} {} {:.12g}% is read as {:.12g}; for {:.12g}, write '{}'", bare, sign, 100 * share,
+                        bare + step, bare * (1 + step), relative));
       return Form::kBare;
     }
     const double added = is_fraction_ ? static_cast<double>(step / unit_.in(Unit())) : step;
-    throw InputError(fmt::format("{:g} {} {:g}% could be {:g} or {:g}", bare, sign, 100 * share, bare * (1 + step),
-                                 bare + added),
-                     fmt::format("write '{}' for the first, or {:g} for the second", relative, bare + added));
+    throw InputError(fmt::format("{:.12g} {} {:.12g}% could be {:.12g} or {:.12g}", bare, sign, 100 * share,
+                                 bare * (1 + step), bare + added),
+                     fmt::format("write '{}' for the first, or {:.12g} for the second", relative, bare + added));
   }
 
   /// Sorts the terms that stand for the quantity itself.
@@ -129,8 +131,9 @@ class Reader {
     if (form == Form::kScaled && is_fraction_) {
       is_share = std::abs(amount) <= 1;
       const double as_share = static_cast<double>(amount / unit_.in(Unit()));
-      doubt(fmt::format("a number times a percentage is read here as {:g} {}; if you meant {:g} {}, write that",
-                        is_share ? as_share : amount, unit_.str(), is_share ? amount : as_share, unit_.str()));
+      doubt(
+          fmt::format("a number times a percentage is read here as {:.12g} {}; if you meant {:.12g} {}, write that",
+                      is_share ? as_share : amount, unit_.str(), is_share ? amount : as_share, unit_.str()));
     }
     is_share ? shares_.push_back(index) : add_bare(amount);
   }

@@ -37,7 +37,10 @@ constexpr std::size_t kMostTerms = 200'000;
 class Parser {
  public:
   Parser(std::string_view text, bool is_value) : text_(plain_typography(text)), is_value_(is_value) {
-    if (is_value) text_ = replaced(text_, "\u2013", " to ");
+    if (!is_value) return;
+    text_ = replaced(text_, "\u2013", " to ");
+    if (text_.find("empirical") == std::string::npos)
+      text_ = replaced(replaced(text_, " x 10^", " * 10^"), "x10^", "*10^");
   }
 
   Expression parse() {

@@ -72,15 +72,15 @@ constexpr Definition kUnits[] = {{"s", 1, "", kAll, "second, sec"},
                                  {"h", 3600, "s", kNone, "hour, hr, gpuh, gpuhr, gpuhour"},
                                  {"d", 24, "h", kNone, "day"},
                                  {"week", 7, "d", kNone, "week, wk"},
-                                 {"month", 730.5L, "h", kNone, "month"},
+                                 {"month", 730.5L, "h", kNone, "month, mo"},
                                  {"yr", 8766, "h", kNone, "year, yr, annum"},
                                  {"Hz", 1, "1/s", kAll, "hertz"},
 
                                  {"g", 1e-3L, "kg", kAll, "gram, gramme"},
                                  {"t", 1000, "kg", kLarge, "tonne, metric ton, metric tonne"},
-                                 {"kt", 1000, "t", kNone, "kilotonne, kiloton"},
+                                 {"kt", 1000, "t", kNone, "kilotonne, kiloton, kton"},
                                  {"Mt", 1e6L, "t", kNone, "megatonne, megaton, mmt"},
-                                 {"Gt", 1e9L, "t", kNone, "gigatonne, gigaton"},
+                                 {"Gt", 1e9L, "t", kNone, "gigatonne, gigaton, gton"},
                                  {"lb", 0.45359237L, "kg", kNone, "lb"},
                                  {"oz", 0.0625L, "lb", kNone, "ounce"},
                                  {"short ton", 2000, "lb", kNone, "short ton, us ton"},
@@ -238,7 +238,10 @@ std::optional<UnitName> find_unit(std::string_view name) {
       const Definition* unit =
           length > 0 ? entry(all.words, trimmed(std::string_view(word).substr(length))) : nullptr;
       const bool touches = length > prefix.symbol.size() || word[length] != ' ';
-      if (unit != nullptr && touches && takes(*unit, prefix)) return prefixed(prefix, *unit, true);
+      // The m of mwatts may be mega, as a word's case says nothing.
+      const bool is_clear =
+          length > prefix.symbol.size() || prefix.size > 1 || (unit != nullptr && unit->symbol == "s");
+      if (unit != nullptr && touches && is_clear && takes(*unit, prefix)) return prefixed(prefix, *unit, true);
     }
   }
   return std::nullopt;
@@ -249,7 +252,7 @@ std::vector<std::string> kinds_meant_by(std::string_view name) {
   return found == names().two_kinds.end() ? std::vector<std::string>() : found->second;
 }
 
-std::vector<std::string> units_near(std::string_view name) {
+std::vector<std::string> units_in_another_case(std::string_view name) {
   const Names& all = names();
   if (const auto found = all.two_sizes.find(name); found != all.two_sizes.end()) return found->second;
   const std::string typed = lowercase(name);
@@ -266,9 +269,15 @@ std::vector<std::string> units_near(std::string_view name) {
       add_once(near, prefixed(prefix, unit, false).symbol);
   });
 
+  return near;
+}
+
+std::vector<std::string> units_near(std::string_view name) {
+  const Names& all = names();
+  const std::string typed = lowercase(name);
+  std::vector<std::string> near = units_in_another_case(name);
   constexpr std::size_t kShortestMended = 5;  // a shorter word is near too many others
-  if (typed.size() < kShortestMended) return near;
-  std::vector<std::string> in_another_case = near;
+  if (typed.size() < kShortestMended || !near.empty()) return near;
   const auto is_slip_for = [&](const std::string& word) {
     return word.size() <= typed.size() + 1 && typed.size() <= word.size() + 1 && edit_distance(typed, word) == 1;
   };
@@ -276,11 +285,11 @@ std::vector<std::string> units_near(std::string_view name) {
     // A letter too many may be a prefix gone wrong.
     const bool may_be_prefixed =
         typed.size() > word.size() && (unit->prefixes.greatest > 1 || typed.ends_with(word));
-    if (is_slip_for(word) && may_be_prefixed) return in_another_case;
+    if (is_slip_for(word) && may_be_prefixed) return {};
     if (is_slip_for(word)) add_once(near, first_word(*unit));
   }
   for (const auto& [known, meanings] : all.two_sizes) {
-    if (!is_slip_for(lowercase(known))) continue;
+    if (!is_slip_for(lowercase(known)) || typed.ends_with(lowercase(known))) continue;
     for (const std::string& meaning : meanings) add_once(near, meaning);
   }
   for_each_prefixed(all.words, [&](const Prefix& prefix, const std::string& word, const Definition& unit) {
@@ -289,18 +298,24 @@ std::vector<std::string> units_near(std::string_view name) {
   return near;
 }
 
+bool is_machine(std::string_view name) {
+  std::string word = lowercase(name);
+  if (word.ends_with('s')) word.pop_back();
+  return std::ranges::count(std::array{"node", "core", "cpu", "vcpu", "server", "instance", "pod"}, word) > 0;
+}
+
+/// Machines of many chips have other shapes: NVL72, DGX1, P4d, H100x8.
 bool is_chip_model(std::string_view name) {
-  constexpr std::size_t kMostLetters = 3;
   if (name.starts_with("TPU")) name.remove_prefix(3);
   const std::size_t digits = name.find_first_of("0123456789");
-  if (digits == 0 || digits > kMostLetters) return false;
-  const std::size_t rest = std::min(name.find_first_not_of("0123456789", digits), name.size());
+  if (digits == 0 || digits == std::string_view::npos) return false;
+  const std::size_t end = std::min(name.find_first_not_of("0123456789", digits), name.size());
   const std::string_view series = name.substr(0, digits);
-  const std::string_view number = name.substr(digits, rest - digits);
-  if (name.size() - rest > kMostLetters) return false;
-  // W2 and L3 are more likely powers.
-  return series == "v" || (number != "2" && number != "3" &&
-                           std::ranges::all_of(series, [](char c) { return c >= 'A' && c <= 'Z'; }));
+  const std::string_view suffix = name.substr(end);
+  if (suffix.size() > 3 || std::ranges::any_of(suffix, is_digit)) return false;
+  const bool is_in_capitals = std::ranges::all_of(series, [](char c) { return c >= 'A' && c <= 'Z'; });
+  return series == "v" || series == "RTX" || name == "T4" || name == "L4" ||
+         (is_in_capitals && series.size() <= 2 && end - digits >= 2);
 }
 
 std::string without_substance(std::string text) {

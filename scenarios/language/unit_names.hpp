@@ -28,6 +28,12 @@ std::vector<std::string> kinds_meant_by(std::string_view name);
 /// one out could change the size of a figure.
 std::vector<std::string> units_near(std::string_view name);
 
+/// Those of them that differ from it in case alone, or that it is in use for.
+std::vector<std::string> units_in_another_case(std::string_view name);
+
+/// Such as a node or a core, whose hours are not those of a chip.
+bool is_machine(std::string_view name);
+
 /// Whether it has the shape of H100, MI300X or v5e.
 bool is_chip_model(std::string_view name);
 

@@ -210,7 +210,7 @@ class UnitParser {
       if (word.ends_with("flops") && unit.converts_to(flop) && choice_ == Choice::kSecond) unit = unit / second();
     }
     // As netCDF files have them: kWh-1, m3.
-    const bool is_length = unit.converts_to(metre);
+    const bool is_length = unit.converts_to(metre) && name.text != "Mm";  // Mm3 is in use for a million m3
     const bool has_power =
         text_[at_] == '-' ? is_digit(text_[at_ + 1]) : is_length && (text_[at_] == '2' || text_[at_] == '3');
     if (!has_power) return unit.currency().empty() ? unit : unit * multiplier_after_money();
@@ -288,7 +288,7 @@ class UnitParser {
     std::vector<std::string> meanings = kinds_meant_by(name.text);
     if (!meanings.empty() && choice_ != Choice::kNone) return named(meanings[choice_ == Choice::kFirst ? 0 : 1]);
     if (is_trial_) throw InputError("unknown");
-    if (meanings.empty()) meanings = units_near(name.text);
+    if (meanings.empty() && !is_suffix) meanings = units_near(name.text);
     std::erase_if(meanings, [&](const std::string& meaning) { return !fits_in_place(meaning, begin, name.end); });
     refuse(name.text, meanings);
   }
@@ -311,7 +311,8 @@ class UnitParser {
     const std::string cause = "there is no unit " + quoted_text(name);
     const std::string as_suffix =
         name == "k" || name == "M" || name == "T"
-            ? fmt::format("for {}s, a suffix touches its number, as in 5{}", multiplier_of_money(name), name)
+            ? fmt::format("for {}s, write that word, or a suffix that touches its number, as in 5{}",
+                          multiplier_of_money(name), name)
             : "";
     if (meanings.size() == 1 && as_suffix.empty()) throw InputError(cause, "did you mean '" + meanings[0] + "'?");
     std::vector<std::string> readings;
@@ -320,16 +321,13 @@ class UnitParser {
       readings.push_back(quoted_text(symbol) + (words == symbol ? "" : " (" + words + ")"));
     }
     if (!as_suffix.empty())
-      throw InputError(cause,
-                       as_suffix + (readings.empty() ? "" : "; for a unit, write " + listed(readings, " or ")));
+      throw InputError(
+          cause, (readings.empty() ? "" : "for a unit, write " + listed(readings, " or ") + "; ") + as_suffix);
     if (!readings.empty())
       throw InputError(quoted_text(name) + " could mean " + listed(readings, " or "),
                        "write the one that you mean");
-    for (const char* machine : {"node", "core", "cpu", "vcpu", "server", "instance", "pod"}) {
-      if (lowercase(name) == machine || lowercase(name) == std::string(machine) + "s")
-        throw InputError(cause,
-                         fmt::format("a {} is not one chip; convert to chips, or chip-hours, first", machine));
-    }
+    if (is_machine(name))
+      throw InputError(cause, "a " + lowercase(name) + " is not one chip; convert to chips, or chip-hours, first");
     throw InputError(cause, "a unit is a symbol in its own case or a word, with any SI prefix; a count needs none");
   }
 

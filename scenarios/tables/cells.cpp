@@ -65,7 +65,9 @@ void refuse_lookalikes(const std::string& cell) {
 /// Nothing if the value says its own unit. Under "(billions)", 70B is 70 billion still.
 std::optional<Unit> header_unit_for(const Value& value, const std::string& text, const Heading& heading) {
   if (value.written_unit() || text.find('%') != std::string::npos) return std::nullopt;
-  return value.has_multiplier() ? heading.own.without_multiplier() : heading.own;
+  if (!value.has_multiplier()) return heading.own;
+  const Unit money = Unit::parse(heading.own.currency());  // not M$
+  return !money.is_dimensionless() && money.converts_to(heading.own) ? money : heading.own.without_multiplier();
 }
 
 /// As R and spreadsheets write them.
@@ -159,9 +161,7 @@ double CellReader::number(const std::string& cell, const Heading& heading) const
       !(tail.size() > 1 && tail[0] == '/' && is_letter(tail[1]))) {
     throw InputError(quoted_text(cell) + " is not a number", "correct the cell, or choose another column");
   }
-  const Value value(text);
-  const std::optional<Unit> own = header_unit_for(value, text, heading);
-  return own ? static_cast<double>(value.constant(*own) * own->in(heading.wanted)) : value.constant(heading.wanted);
+  return Value(with_header_unit(text, heading)).constant(heading.wanted);
 }
 
 std::string CellReader::as_value(const std::string& cell, const Heading& heading) const {
@@ -184,7 +184,7 @@ std::string CellReader::as_value(const std::string& cell, const Heading& heading
 }
 
 std::string with_header_unit(const std::string& text, const Heading& heading) {
-  if (heading.factor == 1) return text;
+  if (heading.factor == 1 && !(heading.has_unit && starts_with_currency_sign(text))) return text;
   const std::optional<Unit> own = header_unit_for(Value(text), text, heading);
   return own ? fmt::format("{} [{}]", text, own->str().empty() ? "1" : own->str()) : text;
 }

@@ -17,6 +17,7 @@ struct Heading {
   Unit wanted;             // the input's or, if that has none, the header's
   Unit own;                // of a bare number
   long double factor = 1;  // from that to the wanted one
+  bool has_unit = false;   // whether the header gives one
   std::string doubt;       // a warning, or nothing
 };
 

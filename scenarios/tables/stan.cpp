@@ -51,13 +51,44 @@ class Settings {
   std::map<std::string_view, std::string_view> values_;
 };
 
-/// The rows under one header.
-struct Chain {
-  std::size_t declared = 0;  // rows to skip, by the settings
-  bool is_variational = false;
-  std::size_t rows = 0;
-  std::size_t skipped = 0;
-  TextSpan span;
+/// Follows the rows and comments in order. A header starts a chain, but chains may be joined without one.
+class Chains {
+ public:
+  void begin(const Settings& settings) {
+    end();
+    declared_ = settings.starts_with_mean() ? 1 : settings.warm_up_rows();
+    is_variational_ = settings.starts_with_mean();
+    is_past_warm_up_ = false;
+  }
+
+  void add_row(TextSpan row) { rows_.push_back(row); }
+
+  /// After a header, this outranks the settings, which a thinned or edited file no longer fits.
+  void end_warm_up() {
+    const std::size_t count = is_past_warm_up_ ? std::min(declared_, rows_.size()) : rows_.size();
+    leave(rows_.size() - count, count);
+    is_past_warm_up_ = true;
+  }
+
+  void end() { leave(0, is_past_warm_up_ ? 0 : std::min(declared_, rows_.size())); }
+
+  std::vector<TextSpan> skipped;
+  std::size_t warm_up_rows = 0;
+  std::size_t draws = 0;
+
+ private:
+  /// Skips that many of the rows so far, and is done with them all.
+  void leave(std::size_t first, std::size_t count) {
+    if (count > 0) skipped.push_back({rows_[first].begin, rows_[first + count - 1].end});
+    warm_up_rows += is_variational_ ? 0 : count;
+    draws += rows_.size() - count;
+    rows_.clear();
+  }
+
+  std::vector<TextSpan> rows_;
+  std::size_t declared_ = 0;  // rows to skip, by the settings
+  bool is_variational_ = false;
+  bool is_past_warm_up_ = false;
 };
 
 }  // namespace
@@ -69,44 +100,32 @@ NotDraws stan_rows_to_skip(const Document& table) {
 
   Settings settings;
   std::string_view header;
-  std::vector<Chain> chains;
+  Chains chains;
   for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
     end = std::min(text.find_first_of("\r\n", begin), text.size());
     const std::string_view line = text.substr(begin, end - begin);
     if (line.find_first_not_of(" ,;\t") == std::string_view::npos || line.starts_with("\"#")) continue;
-    if (line.starts_with(kEndOfWarmUp) && !chains.empty()) {
-      // This outranks the settings, which a thinned or edited file no longer fits.
-      chains.back().declared = chains.back().skipped = chains.back().rows;
-      chains.back().span.end = begin;
+    if (line.starts_with(kEndOfWarmUp)) {
+      chains.end_warm_up();
     } else if (line.starts_with('#')) {
       settings.read(line);
     } else if (header.empty() || line == header) {
       header = line;
       if (settings.is_optimum() && line.find("lp__") != std::string_view::npos)
         throw InputError("it holds Stan's optimum, not draws", "use the output of 'sample'", {table.origin});
-      chains.push_back({settings.starts_with_mean() ? 1 : settings.warm_up_rows(),
-                        settings.starts_with_mean(),
-                        0,
-                        0,
-                        {end, end}});
-    } else if (Chain& chain = chains.back(); ++chain.rows <= chain.declared) {
-      ++chain.skipped;
-      chain.span.end = end;
+      chains.begin(settings);
+    } else {
+      chains.add_row({begin, end});
     }
   }
+  chains.end();
 
-  NotDraws found;
-  std::size_t warm_up = 0;
-  for (const Chain& chain : chains) {
-    if (chain.skipped > 0) found.spans.push_back(chain.span);
-    warm_up += chain.is_variational ? 0 : chain.skipped;
-  }
-  if (warm_up > 0 && std::ranges::all_of(chains, [](const Chain& chain) { return chain.rows == chain.skipped; }))
+  if (chains.warm_up_rows == 0) return {std::move(chains.skipped)};
+  if (chains.draws == 0)
     throw InputError("it ends during Stan's warm-up, so it holds no draws", "let the sampler finish",
                      {table.origin});
-  if (warm_up > 0)
-    found.warnings.push_back(fmt::format("{}: {} rows of Stan's warm-up are left out", table.origin, warm_up));
-  return found;
+  return {std::move(chains.skipped),
+          {fmt::format("{}: {} rows of Stan's warm-up are left out", table.origin, chains.warm_up_rows)}};
 }
 
 }  // namespace giveortake

@@ -22,6 +22,7 @@ bool is_from_write_table(std::string_view text, char delimiter) {
   if (end == std::string_view::npos || !text.starts_with('"') || text[end - 1] != '"') return false;
   const std::string_view header = text.substr(0, end);
   const std::string_view rows = trimmed(text.substr(end));
+  if (rows.find_first_of("\"-0123456789") != 0) return false;
   const std::string between{'"', delimiter, '"'};
   return header.find(between) != std::string_view::npos ||
          (std::ranges::count(header, '"') == 2 && rows.starts_with('"') &&
@@ -63,12 +64,24 @@ TableReader::TableReader(const Document& document, const std::function<bool(cons
   skipped_ = std::move(not_draws.spans);
   warnings_ = std::move(not_draws.warnings);
   if (found_header_) check_quotes();
+  if (header_.size() == 1) refuse_row_numbers();
   // With commas between cells, one too many may be half of a decimal.
   if ((delimiter_ == ' ' || delimiter_ == '\t') && is_from_write_table(document.text, delimiter_)) {
     TableReader ahead = *this;
     Row first;
     has_row_names_ = trimmed(rest_).starts_with('"') && ahead.next_raw(first) && first.size() == header_.size() + 1;
   }
+}
+
+/// R writes them so when it is told not to quote, and "1 100" would be read as 1,100.
+void TableReader::refuse_row_numbers() const {
+  TableReader ahead = *this;
+  Row row;
+  for (const char* number : {"1 ", "2 ", "3 "}) {
+    if (!ahead.next_raw(row) || !row[0].starts_with(number) || !is_digit(row[0][2])) return;
+  }
+  throw InputError("the rows start with 1, 2 and 3, which could be their names or part of their numbers",
+                   "save it with no row names, as write.csv(row.names = FALSE) does", place());
 }
 
 void TableReader::check_quotes() {

@@ -40,6 +40,7 @@ class TableReader {
   [[nodiscard]] const Frame::Cell& frame_cell(std::size_t column) const;
   void rewind(char delimiter);
   void check_quotes();
+  void refuse_row_numbers() const;
   [[nodiscard]] bool is_skipped(std::size_t offset) const;
   bool next_raw(Row& row);
   void read_quoted(std::string& cell);

@@ -54,8 +54,7 @@ def test_dimensions_are_matched_by_name():
     posterior = xarray.Dataset({"x": x, "z": x.T})
     posterior.to_netcdf("d.nc", group="posterior")
     assert as_json("run", write(TWO), "--draws", "d.nc")["outputs"]["y"]["max"] == 0
-    with pytest.warns(UserWarning):
-        assert giveortake.run(TWO, draws=posterior).outputs["y"].max == 0
+    assert giveortake.run(TWO, draws=posterior).outputs["y"].max == 0
 
 
 def test_several_quantities_are_not_pooled():

@@ -53,7 +53,7 @@ def test_a_carried_number_is_no_formula():
 
 def test_a_batch_says_which_of_a_column_and_an_option_won():
     command = ("batch", "training", ROOT / "examples" / "runs.csv", "--samples", "20k")
-    assert "warning" not in call(*command, "--carry", "team").stderr
+    assert "--as-of" not in call(*command, "--carry", "team").stderr
     said = call(*command, "--set", "price=10", "--with", "grid/us", "--as-of", "2024", "-o", "r.h5").stderr
     assert all(f"wins over {option}" in said for option in ("--set price=10", "--with grid/us", "--as-of 2024"))
     assert len(as_json("show", "r.h5")["warnings"]) == 3

@@ -83,7 +83,8 @@ def test_options_reach_sbatch(options, gres, has_default, monkeypatch):
     if gres:
         monkeypatch.setenv("SBATCH_GRES", gres)
     submit(*options, "2", "r.h5", "run", write(SUM), *QUICK)
-    array = Path("calls").read_text().splitlines()[0]
+    array, merge = Path("calls").read_text().splitlines()
+    assert "gpu" not in merge
     assert ("--gres=gpu:1" in array) == has_default
     assert " ".join(option for option in options if option != "--cpu") in array
 

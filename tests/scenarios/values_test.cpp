@@ -34,6 +34,10 @@ TEST_CASE("Numbers are read as people type them", "[scenarios]") {
                                                                   {"11 390", 11390},
                                                                   {"1,234.5", 1234.5},
                                                                   {"\u22123", -3},
+                                                                  {"3\u00D710\u00B9\u00B2", 3e12},
+                                                                  {"3 x 10^12", 3e12},
+                                                                  {"2\u207B\u00B9\u2070", 1.0 / 1024},
+                                                                  {"USD 5M", 5e6},
                                                                   {"2 \u00D7 3", 6}}));
   CAPTURE(text);
   CHECK(parse_number(text) == value);
