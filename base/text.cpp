@@ -140,10 +140,10 @@ std::string suggestion(std::string_view word, std::span<const std::string> candi
 
 std::string plain_typography(std::string_view text) {
   static constexpr std::pair<std::string_view, std::string_view> kSubstitutes[] = {
-      {"\u2212", "-"}, {"\u00D7", "*"}, {"\u00B7", "*"},     {"\u22C5", "*"},  {"\u00F7", "/"},  {"\u00A0", " "},
-      {"\u202F", " "}, {"\u2009", " "}, {"\u200B", ""},      {"\u201C", "\""}, {"\u201D", "\""}, {"\u2018", "'"},
-      {"\u2019", "'"}, {"\u2082", "2"}, {"\u2264", "<="},    {"\u2265", ">="}, {"\u00B5", "u"},  {"\u03BC", "u"},
-      {"\u2011", "-"}, {"\u2010", "-"}, {"\uFFE5", "\u00A5"}};
+      {"\u2212", "-"}, {"\u00D7", "*"}, {"\u00B7", "*"},  {"\u22C5", "*"},  {"\u00F7", "/"},     {"\u00A0", " "},
+      {"\u202F", " "}, {"\u2009", " "}, {"\u200B", ""},   {"\u201C", "\""}, {"\u201D", "\""},    {"\u2018", "'"},
+      {"\u2019", "'"}, {"\u2082", "2"}, {"\u2264", "<="}, {"\u2265", ">="}, {"\u00B5", "u"},     {"\u03BC", "u"},
+      {"\u2011", "-"}, {"\uFF08", "("}, {"\uFF09", ")"},  {"\u2010", "-"},  {"\uFFE5", "\u00A5"}};
   std::string result(text);
   if (is_ascii(text)) return result;
   for (const auto& [fancy, plain] : kSubstitutes) result = replaced(std::move(result), fancy, plain);

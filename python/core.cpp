@@ -14,6 +14,7 @@
 #include "host/storage/storage.hpp"
 #include "host/views/html/charts.hpp"
 #include "host/views/text/render.hpp"
+#include "scenarios/tables/cells.hpp"
 
 namespace py = pybind11;
 
@@ -82,13 +83,25 @@ Draws::Column array_of(const std::string& name, const Numbers& values, Texts dim
   return column;
 }
 
-/// Each row's line and cells, from the header on. The header is the first row that has that column.
-std::vector<std::pair<int, Texts>> rows_of(const Document& table, const std::string& column) {
+/// The header's line and cells, and then each row's. The header is the first row with the first of the `numeric`
+/// columns, whose cells are given with a point for decimals.
+std::vector<std::pair<int, Texts>> rows_of(const Document& table, const Texts& numeric) {
   TableReader reader(table, [&](const Texts& row) {
-    return std::ranges::any_of(row, [&](const std::string& cell) { return lowercase(cell) == column; });
+    return std::ranges::any_of(row,
+                               [&](const std::string& cell) { return WantedColumn{numeric.at(0)}.matches(cell); });
   });
   std::vector<std::pair<int, Texts>> rows{{reader.place().line, reader.header()}};
-  for (Texts row; reader.found_header() && reader.next(row);) rows.emplace_back(reader.place().line, row);
+  if (!reader.found_header()) return rows;
+  std::vector<std::size_t> positions;
+  for (const std::string& name : numeric) {
+    if (const std::optional<std::size_t> position = position_of(reader, {name})) positions.push_back(*position);
+  }
+  const CellReader cells(reader, positions);
+  for (Texts row; reader.next(row);) {
+    for (const std::size_t position : positions)
+      row[position] = blaming(reader.place(), "", [&] { return cells.as_value(row[position], {}); });
+    rows.emplace_back(reader.place().line, row);
+  }
   return rows;
 }
 

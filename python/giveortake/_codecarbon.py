@@ -40,8 +40,8 @@ def _run_by_start(row: dict[str, str], starts: list[float]) -> str:
 
 def _read_runs(path: str, project: str | None) -> list[_Reading]:
     """Each row repeats all that its run has used so far, so only the largest counts."""
-    (_, names), *rows = _core.Document.table(path).rows("energy_consumed")
-    header = [name.lower() for name in names]
+    (_, names), *rows = _core.Document.table(path).rows(["energy_consumed", "emissions", "pue", "duration"])
+    header = [name.lower().replace(" ", "_") for name in names]
     key = "run_id" if "run_id" in header else "experiment_id"
     if not {key, "energy_consumed", "emissions"} <= set(header):
         raise _core.InputError(

@@ -79,7 +79,7 @@ def _array(name: str, column: Any) -> _core.Array:
     """With the dimensions and the unit that xarray gives it."""
     if np.ma.is_masked(column):
         raise _core.InputError(
-            f"the draws' column '{name}' has {np.ma.count_masked(column)} masked values; "
+            f"the draws' column '{name}' has {np.count_nonzero(column.mask)} masked values; "
             "remove those draws from every column"
         )
     values = np.asarray(column)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <sstream>
+#include <utility>
 
 #include "base/input_error.hpp"
 #include "base/text.hpp"
@@ -23,7 +24,7 @@ Parts parts_of(std::string_view header) {
   constexpr std::size_t kMostBrackets = 8;
   Parts parts;
   int depth = 0;
-  for (const char c : header) {
+  for (const char c : plain_typography(header)) {
     if ((c == '(' || c == '[') && depth++ == 0) {
       parts.brackets.emplace_back();
     } else if ((c == ')' || c == ']') && depth > 0 && --depth == 0) {
@@ -80,6 +81,25 @@ std::optional<Unit> unit_in(const std::string& text, const Unit& wanted) {
   const bool is_rate = text.starts_with("per ") || text.starts_with('/');
   const std::optional<Unit> unit = any_unit_in(is_rate ? wanted.currency() + " " + text : text, wanted);
   return unit && unit->converts_to(wanted) ? unit : std::nullopt;
+}
+
+std::optional<Unit> unit_in_any_case(const std::string& text, const Unit& wanted) {
+  if (std::optional<Unit> unit = unit_in(text, wanted)) return unit;
+  constexpr std::size_t kMostSpellings = 64;
+  const std::string bare = without_substance(text);
+  Words spellings{""};
+  for (auto at = bare.begin(); at != bare.end();) {
+    const auto end = is_letter(*at) ? std::find_if_not(at, bare.end(), is_letter) : at + 1;
+    const std::string piece(std::exchange(at, end), end);
+    Words choices = !is_letter(piece[0]) || find_unit(piece) ? Words() : units_in_another_case(piece);
+    if (choices.empty()) choices = {piece};
+    if (spellings.size() * choices.size() > kMostSpellings) return std::nullopt;
+    for (const std::string& start : std::exchange(spellings, {})) {
+      for (const std::string& choice : choices) spellings.push_back(start + choice);
+    }
+  }
+  std::erase_if(spellings, [&](const std::string& spelling) { return !unit_in(spelling, wanted); });
+  return spellings.size() == 1 ? unit_in(spellings[0], wanted) : std::nullopt;
 }
 
 std::optional<Unit> multiplier_in(const std::string& text) {

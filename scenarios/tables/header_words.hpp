@@ -26,6 +26,8 @@ std::string joined(std::span<const std::string> words);
 std::optional<Unit> any_unit_in(const std::string& text, const Unit& wanted);
 /// Only if it is of the wanted kind. "per day" is money per day, where money is wanted.
 std::optional<Unit> unit_in(const std::string& text, const Unit& wanted);
+/// The same for KW or g/kwh, as headers are often in one case, if only one way to mend the case fits.
+std::optional<Unit> unit_in_any_case(const std::string& text, const Unit& wanted);
 /// Of "millions" or "in thousands".
 std::optional<Unit> multiplier_in(const std::string& text);
 

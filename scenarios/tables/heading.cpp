@@ -78,7 +78,7 @@ class Reader {
     if (words.size() == 2 && bracket.ends_with(words[0] + "%")) words.erase(words.begin());
     if (words.empty()) return false;
     std::optional<Unit> unit = unit_in(bracket, wanted());
-    if (!unit) unit = unit_in(joined(words), wanted());
+    if (!unit) unit = (wanted().is_dimensionless() ? unit_in : unit_in_any_case)(joined(words), wanted());
     // As in "Price per day (USD)".
     if (const auto per = std::ranges::find(name_, "per"); !unit && per != name_.end()) {
       unit = unit_in(joined(words) + " " + joined({per, name_.end()}), wanted());
@@ -104,7 +104,7 @@ class Reader {
   void read_end_of_name() {
     for (std::size_t count = std::min(name_.size(), kMostWords); count > 0; --count) {
       std::optional<Unit> unit = unit_in(joined(std::span(name_).last(count)), wanted());
-      if (!unit && count == 1) unit = only_unit_in_another_case(name_.back());
+      if (!unit && count == 1 && name_.back().size() > 1) unit = unit_in_any_case(name_.back(), wanted());
       if (!unit) continue;
       if (may_be_other_than_unit(count)) {
         if (count == 1 && name_.back().size() == 1 && unit->in(wanted()) != 1) doubt_about(name_.back());
@@ -113,13 +113,6 @@ class Reader {
       take(*unit);
       return name_.resize(name_.size() - count);
     }
-  }
-
-  /// Names such as energy_kwh are in lower case throughout.
-  [[nodiscard]] std::optional<Unit> only_unit_in_another_case(const std::string& word) const {
-    Words fitting = word.size() == 1 || find_unit(word) ? Words() : units_in_another_case(word);
-    std::erase_if(fitting, [&](const std::string& symbol) { return !unit_in(symbol, wanted()); });
-    return fitting.size() == 1 ? unit_in(fitting[0], wanted()) : std::nullopt;
   }
 
   void check_rest_of_name(bool has_bracketed_unit, bool has_several_words) {

@@ -85,7 +85,8 @@ std::optional<std::size_t> position_of(const TableReader& reader, const WantedCo
 
 bool WantedColumn::matches(std::string_view header) const {
   if (header.ends_with("__")) return header == name;  // Stan's energy__ is its sampler's, and no one's input
-  return comparable(header) == comparable(name) || comparable(name_in(header)) == comparable(name);
+  return comparable(header) == comparable(name) ||
+         comparable(name_in(plain_typography(header))) == comparable(name);
 }
 
 void refuse_weighted_draws(std::span<const std::string> headers, const std::string& origin) {

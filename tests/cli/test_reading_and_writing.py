@@ -121,3 +121,13 @@ def test_a_range_request_gets_the_whole_body():
             assert (
                 urllib.request.urlopen(urllib.request.Request(address, headers={"Range": wanted})).read() == whole
             )
+
+
+def test_a_log_goes_through_the_one_table_reader():
+    log = write("A log\n\nRun Id;Energy Consumed;Emissions\na;4,25;1,5\nb;6,5;2,5\n", "emissions.csv")
+    assert giveortake.from_codecarbon(log, samples=20_000).inputs["it_energy"]["median"] == 10.75
+
+
+def test_a_year_may_have_its_digits_grouped():
+    rows = as_json("batch", "training", write('gpu_hours,as_of\n1,"2,023"\n', "t.csv"), "--dry-run")["rows"]
+    assert "as_of=2023" in rows[0]["set"]

@@ -60,6 +60,8 @@ TEST_CASE("A header's unit is found among its notes", "[scenarios]") {
        {"Monthly price", "2", "USD/h", 2, true},
        {"params_billions", "2", "", 2, true},
        {"energyMWh", "2", "kWh", 2, true},
+       {"POWER \uFF08KW\uFF09", "2", "W", 2000, false},
+       {"GRID (GCO2EQ/KWH)", "2", "kg/kWh", 0.002, false},
        {"Node hours", "2", "h", 2, true},
        {"cost_m_usd", "2", "USD", 2, true},
        {"Power (measured)", "2", "W", 2, true},
@@ -86,7 +88,8 @@ TEST_CASE("Stan's warm-up is no part of its draws", "[scenarios]") {
       "# num_warmup = 9\n# save_warmup = 0 (Default)\nlp__,power\n# Adaptation terminated\n-1,1\n-1,2\n",
       "# num_warmup = 9\n# save_warmup = 1\n# algorithm = fixed_param\nlp__,power\n0,1\n0,2\n",
       "# num_warmup = 1\n" + chain + "1\n-9,100\n# Adaptation terminated\n-1,2\n",
-      "lp__,power\n# Adaptation terminated\n-1,1\n# Adaptation terminated\n-1,2\n",
+      "lp__,power\n# Adaptation terminated\n-1,1\n# Adaptation terminated\n-1,2\n", chain + "1\n#N/A,2\n",
+      "# save_warmup=1\n# warmup=1\nlp__,power\n#N/A,9\n0,1\n0,2\n",
       "# method = variational\nlp__,power\n0,1.5\n0,1\n0,2\n", "power__,power\n9,1\n9,2\n");
   CAPTURE(text);
   CHECK(power_in(text) == std::vector<double>{1, 2});
@@ -118,7 +121,7 @@ TEST_CASE("A table that could be misread is refused by line", "[scenarios]") {
        {"name,power (node W)\na,1\n", "not just a unit"},
        {"power\n1 100\n2 120\n3 110\n", "could be their names"},
        {"name,power (node-watts)\na,1\n", "a node is not one chip"},
-       {"name,power (kw)\na,1\n", "did you mean 'kW'?"},
+       {"name,power (mw)\na,1\n", "'mW' (milliwatt)"},
        {"name,power (W per node)\na,1\n", "not just a unit"},
        {"power,.log_weight\n1,0\n", "its draws are weighted"},
        {"# method = optimize\nlp__,power\n0,1\n", "optimum, not draws"},

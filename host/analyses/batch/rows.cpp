@@ -64,6 +64,9 @@ std::string catalogue_entry(const std::string& folder, const std::string& cell) 
 
 /// A year, or a date with exactly one run of four digits.
 int year_in(const std::string& cell) {
+  // A spreadsheet may have grouped its digits.
+  const bool is_grouped = cell.size() == 5 && std::string_view(",. ").find(cell[1]) != std::string_view::npos;
+  if (const std::optional<int> year = is_grouped ? as_year(cell[0] + cell.substr(2)) : std::nullopt) return *year;
   std::vector<int> years;
   for (std::size_t start = 0, end = 0; start < cell.size(); start = end + 1) {
     end = std::min(cell.find_first_not_of("0123456789", start), cell.size());
