@@ -107,7 +107,7 @@ NotDraws stan_rows_to_skip(const Document& table) {
     if (line.find_first_not_of(" ,;\t") == std::string_view::npos || line.starts_with("\"#")) continue;
     if (line.starts_with(kEndOfWarmUp)) {
       chains.end_warm_up();
-    } else if (line.starts_with("# ") || line == "#") {  // #N/A starts a row
+    } else if (line.starts_with(header.empty() ? "#" : "# ") || line == "#") {  // #N/A starts a row
       settings.read(line);
     } else if (header.empty() || line == header) {
       header = line;

@@ -90,6 +90,7 @@ TEST_CASE("Stan's warm-up is no part of its draws", "[scenarios]") {
       "# num_warmup = 1\n" + chain + "1\n-9,100\n# Adaptation terminated\n-1,2\n",
       "lp__,power\n# Adaptation terminated\n-1,1\n# Adaptation terminated\n-1,2\n", chain + "1\n#N/A,2\n",
       "# save_warmup=1\n# warmup=1\nlp__,power\n#N/A,9\n0,1\n0,2\n",
+      "#,\n# save_warmup=1,\n# warmup=1,\nlp__,power\n0,9\n0,1\n0,2\n",
       "# method = variational\nlp__,power\n0,1.5\n0,1\n0,2\n", "power__,power\n9,1\n9,2\n");
   CAPTURE(text);
   CHECK(power_in(text) == std::vector<double>{1, 2});
