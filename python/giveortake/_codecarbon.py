@@ -71,12 +71,15 @@ def _read_runs(path: str, project: str | None) -> list[_Reading]:
     return list(runs.values())
 
 
-def _grid_of(country: str) -> str | None:
+def _grid_of(countries: set[str]) -> str | None:
+    first, *others = sorted(countries)
+    if any(other.casefold() != first.casefold() for other in others):
+        return None
     try:
-        _core.Document.scenario(f"grid/{country}")
+        _core.Document.scenario(f"grid/{first}")
     except _core.InputError:
         return None
-    return f"grid/{country}"
+    return f"grid/{first}"
 
 
 def from_codecarbon(path: Path, *, project: str | None = None, **options: Any) -> Result:
@@ -95,9 +98,15 @@ def from_codecarbon(path: Path, *, project: str | None = None, **options: Any) -
         inputs["pue"] = {"value": energy / it_energy, **evidence}
 
     countries = {reading.country for reading in runs}
-    grid = _grid_of(countries.pop()) if len(countries) == 1 else None
+    grid = _grid_of(countries)
     logged = 1000 * math.fsum(reading.emissions for reading in runs) / energy
     if grid is None and logged > 0:
+        if any(countries):
+            warnings.warn(
+                f"{name}: no one bundled grid fits {', '.join(map(repr, sorted(countries)))}, so the log's own"
+                " intensity stands in, within a factor of 1.5, unless `set` or `with_` gives another",
+                stacklevel=2,
+            )
         inputs["intensity"] = {
             "value": f"{logged / 1.5} to {logged * 1.5}",
             "basis": "assumed",

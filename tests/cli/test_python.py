@@ -127,7 +127,8 @@ def test_a_codecarbon_log_counts_neither_rows_nor_pue_twice():
     older = write(
         "experiment_id,emissions,energy_consumed,country_name\r\na,1,5,Atlantis\r\na,2,10,Atlantis\r\n", "old.csv"
     )
-    inputs = giveortake.from_codecarbon(older).inputs
+    with pytest.warns(UserWarning, match="no one bundled grid fits 'Atlantis'"):
+        inputs = giveortake.from_codecarbon(older).inputs
     assert (inputs["it_energy"]["median"], inputs["pue"]["uncertain"]) == (10, True)
     assert inputs["intensity"]["median"] == pytest.approx(200)
     with pytest.raises(giveortake.InputError, match="bad.csv:2"):

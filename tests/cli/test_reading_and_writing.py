@@ -128,6 +128,16 @@ def test_a_log_goes_through_the_one_table_reader():
     assert giveortake.from_codecarbon(log, samples=20_000).inputs["it_energy"]["median"] == 10.75
 
 
+def test_a_country_in_capitals_is_the_same_country():
+    def intensity(country):
+        log = write(f"run_id,energy_consumed,emissions,country_name\na,4,1,{country}\nb,6,2,Germany\n", "log.csv")
+        return giveortake.from_codecarbon(log, samples=20_000).inputs["intensity"]["value"]
+
+    assert intensity("GERMANY") == intensity("Germany")
+    with pytest.warns(UserWarning, match="no one bundled grid fits 'France', 'Germany'"):
+        assert intensity("France") == "200.0 to 450.0"
+
+
 def test_a_year_may_have_its_digits_grouped():
     rows = as_json("batch", "training", write('gpu_hours,as_of\n1,"2,023"\n', "t.csv"), "--dry-run")["rows"]
     assert "as_of=2023" in rows[0]["set"]
