@@ -93,7 +93,7 @@ Room memory_room(const fs::path& root) {
 }
 
 Room folder_room(const fs::path& folder) {
-  const Room disk{static_cast<double>(fs::space(folder).available), "'" + folder.string() + "'"};
+  Room disk{static_cast<double>(fs::space(folder).available), "'" + folder.string() + "'"};
   struct statfs system {};
   if (statfs(folder.c_str(), &system) != 0 || system.f_type != TMPFS_MAGIC) return disk;
   const Room memory = physical_room("/");
