@@ -67,6 +67,9 @@ class Backend {
   }
 };
 
+/// The uniform that one sample takes from one of the job's streams, as its precision holds it.
+double uniform_of(const Job& job, std::size_t stream, std::uint64_t sample_number);
+
 /// One sample's value at every node of a builder's graph, by the plain scalar evaluator in the program's
 /// precision. The job's program is that builder's.
 std::vector<double> replay(const Graph& graph, const Job& job, std::uint64_t sample_number);

@@ -45,6 +45,7 @@ enum class Op : std::uint8_t {
   kMoments,   // the sum and the sum of squares
   kProducts,  // the sum of a * b
   kStore,     // a column for the host
+  kSieve,     // the rest of the tape is only for the samples in which this is above 0
 };
 
 GIVEORTAKE_HOST_DEVICE constexpr int operand_count(Op op) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/input_error.hpp"
+#include "base/invariant.hpp"
 #include "kernels/limits.hpp"
 
 namespace giveortake {
@@ -15,6 +16,12 @@ void require_capacity(std::size_t needed, std::size_t limit, const char* what) {
   if (needed <= limit) return;
   throw InputError(fmt::format("the scenario needs more than {} {}", limit, what),
                    "split it into smaller scenarios, or report fewer outputs");
+}
+
+std::vector<NodeId> operands_of(std::span<const Node> effects) {
+  std::vector<NodeId> roots;
+  for (const Node& effect : effects) roots.insert(roots.end(), effect.used().begin(), effect.used().end());
+  return roots;
 }
 
 /// Whether each node may have atoms. It errs towards yes, which only costs speed.
@@ -45,13 +52,19 @@ class TapeWriter {
  public:
   TapeWriter(const Graph& graph, std::span<const Node> effects, Program& program)
       : graph_(graph), program_(program), atoms_(find_atoms(graph, program.curves)) {
-    std::vector<NodeId> roots;
-    for (const Node& effect : effects) roots.insert(roots.end(), effect.used().begin(), effect.used().end());
+    const std::vector<NodeId> roots = operands_of(effects);
     const std::vector<bool> needed = graph.reachable(roots);
     for (const NodeId root : roots) ++uses_[root];
     for (NodeId id = 0; id < graph.size(); ++id) {
       if (!needed[id]) continue;
       for (const NodeId operand : graph[id].used()) ++uses_[operand];
+    }
+  }
+
+  /// Each uniform that is needed and not yet drawn.
+  void write_uniforms() {
+    for (NodeId id = 0; id < graph_.size(); ++id) {
+      if (graph_[id].op == Op::kUniform && uses_[id] > 0 && !is_ready(id)) slot_[id] = emit(graph_[id]);
     }
   }
 
@@ -72,6 +85,11 @@ class TapeWriter {
       }
     }
     emit(effect);
+    if (effect.op != Op::kSieve) return;
+    program_.sieve->end = program_.tape.size();
+    for (NodeId id = 0; id < graph_.size(); ++id) {
+      if (slot_[id] != kNoSlot && uses_[id] > 0) program_.sieve->carried.push_back(slot_[id]);
+    }
   }
 
  private:
@@ -142,6 +160,12 @@ std::uint32_t ProgramBuilder::add_curve(OwnedCurve curve) {
   return static_cast<std::uint32_t>(program_.curves.size() - 1);
 }
 
+void ProgramBuilder::sieve(NodeId condition, std::size_t listed) {
+  invariant(effects_.empty(), "a sieve is the first effect");
+  effects_.push_back({Op::kSieve, {condition}});
+  program_.sieve = {moments(graph_.constant(1)), listed};
+}
+
 std::uint32_t ProgramBuilder::tally(NodeId value, TallyPlan plan) {
   const TallyPlace place{plan.bins(), program_.counts, program_.sums, program_.extremes};
   program_.counts += place.bins + 1;
@@ -167,22 +191,33 @@ std::uint32_t ProgramBuilder::products(NodeId a, NodeId b) {
 }
 
 std::uint32_t ProgramBuilder::store(NodeId value) {
+  invariant(!program_.sieve, "a program with a sieve stores nothing");
   effects_.push_back({Op::kStore, {value}, program_.stored_columns});
   return program_.stored_columns++;
 }
 
-Program ProgramBuilder::build() const {
+Program ProgramBuilder::build(LaterDraws later_draws) const {
   require_capacity(program_.sums, limits::kSums, "running sums");
   Program program = program_;
   TapeWriter writer(graph_, effects_, program);
+  if (program.sieve && later_draws == LaterDraws::kBeforeSieve) writer.write_uniforms();
   for (const Node& effect : effects_) writer.write(effect);
   return program;
 }
 
-ProgramBuilder::Split ProgramBuilder::build_split() const {
-  std::vector<NodeId> roots;
-  for (const Node& effect : effects_) roots.insert(roots.end(), effect.used().begin(), effect.used().end());
+ProgramBuilder::Undrawn ProgramBuilder::build_undrawn() const {
+  const std::vector<bool> needed = graph_.reachable(operands_of(effects_));
+  ProgramBuilder loading = *this;
+  std::vector<std::size_t> streams;
+  for (NodeId id = 0; id < graph_.size(); ++id) {
+    if (!needed[id] || graph_[id].op != Op::kUniform) continue;
+    streams.push_back(graph_[id].payload);
+    loading.graph_.replace_with_load(id, loading.program_.loaded_columns++);
+  }
+  return {loading.build(), streams};
+}
 
+ProgramBuilder::Split ProgramBuilder::build_split() const {
   ProgramBuilder drawing;
   drawing.graph_ = graph_;
   drawing.program_ = {.precision = program_.precision,
@@ -195,7 +230,7 @@ ProgramBuilder::Split ProgramBuilder::build_split() const {
 
   // Walking back from the effects, the first draw on each path is where the tape is cut.
   std::vector<bool> needed(graph_.size());
-  for (const NodeId root : roots) needed[root] = true;
+  for (const NodeId root : operands_of(effects_)) needed[root] = true;
   for (NodeId id = graph_.size(); id-- > 0;) {
     if (!needed[id] || graph_[id].op == Op::kConstant) continue;
     if (graph_[id].op <= Op::kCurve) {

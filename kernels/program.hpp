@@ -20,7 +20,16 @@ struct Program {
     std::optional<double> constant;  // if so it is on no tape, and is counted without being sampled
   };
 
+  /// A tape's one kSieve, which comes before every other effect.
+  struct Sieve {
+    std::uint32_t passed_sum = 0;        // the sum that counts the samples which pass
+    std::size_t listed = 0;              // how many of the first of those a tally gives the numbers of
+    std::size_t end = 0;                 // the instruction after it
+    std::vector<std::uint16_t> carried;  // the slots that are written before it and read after
+  };
+
   Precision precision = Precision::kDouble;
+  std::optional<Sieve> sieve;
   std::vector<Instruction> tape;
   std::vector<Stream> streams;
   std::vector<OwnedCurve> curves;
@@ -49,6 +58,9 @@ class ProgramBuilder {
   NodeId load(std::uint32_t column);
   std::uint32_t add_curve(OwnedCurve curve);
 
+  /// Leaves out of every tally and sum the samples in which `condition` is not above 0. It must come first, and
+  /// only once, and such a program stores no columns: its tally lists the first `listed` samples that pass.
+  void sieve(NodeId condition, std::size_t listed = 0);
   /// Returns the number of the tally.
   std::uint32_t tally(NodeId value, TallyPlan plan);
   /// Returns the number of the sum of `value`; that of its square follows.
@@ -58,8 +70,17 @@ class ProgramBuilder {
   /// Returns the number of the column.
   std::uint32_t store(NodeId value);
 
+  /// When to draw the uniforms that are needed only after a sieve. No figure depends on it.
+  enum class LaterDraws { kAfterSieve, kBeforeSieve };
   /// Throws InputError if the program exceeds a capacity.
-  [[nodiscard]] Program build() const;
+  [[nodiscard]] Program build(LaterDraws later_draws = LaterDraws::kAfterSieve) const;
+
+  /// The same, but the uniforms that it needs are loaded, in columns after those that it has.
+  struct Undrawn {
+    Program program;
+    std::vector<std::size_t> streams;  // for each of those columns
+  };
+  [[nodiscard]] Undrawn build_undrawn() const;
 
   /// Moves every draw to a second program that stores it, and loads it here instead.
   struct Split {

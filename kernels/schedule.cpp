@@ -7,10 +7,11 @@
 namespace giveortake {
 
 Schedule::Schedule(const Job& job, Span chunks, const Control& control)
-    : control_(control), all_(chunks), next_(chunks.begin), tally_(*job.program, job.layout.replicates) {
-  for (std::uint32_t replicate = 0; replicate < job.layout.replicates; ++replicate)
-    tally_.add_constants(*job.program, replicate, job.layout.samples_in(chunks, replicate));
-}
+    : job_(job),
+      control_(control),
+      all_(chunks),
+      next_(chunks.begin),
+      tally_(*job.program, job.layout.replicates) {}
 
 Tally Schedule::run(unsigned workers, const std::function<void(unsigned)>& work) {
   const auto guarded = [&](unsigned worker) {
@@ -34,6 +35,12 @@ Tally Schedule::run(unsigned workers, const std::function<void(unsigned)>& work)
   }
   if (failure_) std::rethrow_exception(failure_);
   if (next_ < all_.end) throw Cancelled();
+  const Program& program = *job_.program;
+  for (std::uint32_t replicate = 0; replicate < job_.layout.replicates; ++replicate) {
+    tally_.add_constants(
+        program, replicate,
+        program.sieve ? tally_.passed(program, replicate) : job_.layout.samples_in(all_, replicate));
+  }
   return std::move(tally_);
 }
 

@@ -23,6 +23,7 @@ class Schedule {
   void report(std::uint64_t chunks, const std::function<void(Tally&)>& update);
 
  private:
+  const Job& job_;
   const Control& control_;
   Span all_;
   std::mutex mutex_;

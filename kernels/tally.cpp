@@ -39,6 +39,24 @@ std::vector<double> SumTree::total(std::size_t sums) const {
   return total;
 }
 
+void LeastNumbers::add(std::span<const std::uint64_t> numbers) {
+  for (const std::uint64_t number : numbers) {
+    if (number >= bound_) continue;
+    candidates_.push_back(number);
+    if (candidates_.size() <= most_ + most_ / 2) continue;
+    std::ranges::nth_element(candidates_, candidates_.begin() + static_cast<std::ptrdiff_t>(most_));
+    bound_ = candidates_[most_];
+    candidates_.resize(most_);
+  }
+}
+
+std::vector<std::uint64_t> LeastNumbers::ascending() const {
+  std::vector<std::uint64_t> numbers = candidates_;
+  std::ranges::sort(numbers);
+  numbers.resize(std::min(numbers.size(), most_));
+  return numbers;
+}
+
 Tally::Extremes::Extremes(const Program& program)
     : lowest(program.extremes, INT64_MAX),
       highest(program.extremes, INT64_MIN),
@@ -51,7 +69,20 @@ void Tally::Extremes::merge(const Extremes& other) {
 }
 
 Tally::Tally(const Program& program, std::uint32_t replicate_count)
-    : replicates(replicate_count, {.counts = std::vector<std::uint64_t>(program.counts)}), extremes(program) {}
+    : replicates(replicate_count, {.counts = std::vector<std::uint64_t>(program.counts)}),
+      extremes(program),
+      first_passed(program.sieve ? program.sieve->listed : 0) {}
+
+std::uint64_t Tally::passed(const Program& program, std::uint32_t replicate) const {
+  return static_cast<std::uint64_t>(
+      replicates[replicate].sums.total(program.sums)[program.sieve.value().passed_sum]);
+}
+
+std::uint64_t Tally::passed(const Program& program) const {
+  std::uint64_t total = 0;
+  for (std::uint32_t replicate = 0; replicate < replicates.size(); ++replicate) total += passed(program, replicate);
+  return total;
+}
 
 void Tally::add_constants(const Program& program, std::uint32_t replicate, std::uint64_t samples) {
   for (const auto& [plan, place, constant] : program.tallies) {
@@ -73,6 +104,7 @@ void Tally::merge(Tally other) {
     combine_into(replicates[r].counts, other.replicates[r].counts, std::plus{});
   }
   extremes.merge(other.extremes);
+  first_passed.add(other.first_passed.ascending());
 }
 
 }  // namespace giveortake

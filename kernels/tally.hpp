@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <vector>
 
 namespace giveortake {
@@ -30,6 +31,23 @@ class SumTree {
   std::map<std::uint64_t, Subtree> subtrees_;  // by first chunk; siblings are joined as soon as both are here
 };
 
+/// The least `most` of the sample numbers that it is given, in whatever order they come.
+class LeastNumbers {
+ public:
+  explicit LeastNumbers(std::size_t most = 0) : most_(most), bound_(most > 0 ? UINT64_MAX : 0) {}
+
+  void add(std::span<const std::uint64_t> numbers);
+  /// No number from here on can be among them.
+  [[nodiscard]] std::uint64_t bound() const { return bound_; }
+  [[nodiscard]] std::vector<std::uint64_t> ascending() const;
+  bool operator==(const LeastNumbers& other) const { return ascending() == other.ascending(); }
+
+ private:
+  std::size_t most_;
+  std::uint64_t bound_;
+  std::vector<std::uint64_t> candidates_;  // in no order, and cut back when there are too many
+};
+
 /// What a run leaves behind. Its size does not depend on the number of samples, and tallies of disjoint chunks
 /// merge into exactly the tally of their union.
 struct Tally {
@@ -55,11 +73,15 @@ struct Tally {
 
   std::vector<Replicate> replicates;
   Extremes extremes;
+  LeastNumbers first_passed;  // through the sieve
 
   Tally() = default;
   Tally(const Program& program, std::uint32_t replicate_count);
   /// Counts the outputs that are on no tape, for this many samples of a replicate.
   void add_constants(const Program& program, std::uint32_t replicate, std::uint64_t samples);
+  /// How many of a replicate's samples passed the program's sieve.
+  [[nodiscard]] std::uint64_t passed(const Program& program, std::uint32_t replicate) const;
+  [[nodiscard]] std::uint64_t passed(const Program& program) const;
   void merge(Tally other);
   bool operator==(const Tally&) const = default;
 };

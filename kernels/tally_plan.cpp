@@ -29,8 +29,17 @@ double roundest_between(std::int64_t low, std::int64_t high) {
   return from_ordinal(high >> differing << differing);
 }
 
+/// The mean count of the few bins beside this one, on the side of the median.
+double count_further_in(std::span<const double> pilot, const BitBins& bins, std::uint32_t bin) {
+  constexpr std::uint32_t kNeighbours = 16;
+  const std::uint32_t first =
+      bin < bins(pilot[pilot.size() / 2]) ? bin + 1 : std::max(bin, kNeighbours) - kNeighbours;
+  const auto start_of = [&](std::uint32_t number) { return std::ranges::lower_bound(pilot, number, {}, bins); };
+  return static_cast<double>(start_of(first + kNeighbours) - start_of(first)) / kNeighbours;
+}
+
 /// A quantile is interpolated within its bin, so no bin may hold much of the pilot.
-bool spreads_evenly(std::span<const double> pilot, const BitBins& bins) {
+bool spreads_evenly(std::span<const double> pilot, const BitBins& bins, bool may_be_cut) {
   constexpr double kByChance = 5;            // neighbours that may fall in one bin however fine it is
   constexpr double kFewestFullBins = 180;    // so a bin in the middle holds about half a per cent at most
   constexpr double kFewestBinsToTheEnd = 8;  // and one in a tail, little beside what lies beyond it
@@ -38,13 +47,17 @@ bool spreads_evenly(std::span<const double> pilot, const BitBins& bins) {
   for (std::size_t start = 0, end = 0; start < pilot.size(); start = end) {
     while (end < pilot.size() && bins(pilot[end]) == bins(pilot[start])) ++end;
     const auto to_nearer_end = static_cast<double>(std::min(start, pilot.size() - end));
-    const double most = kByChance + std::min(size / kFewestFullBins, to_nearer_end / kFewestBinsToTheEnd);
+    double in_tail = to_nearer_end / kFewestBinsToTheEnd;
+    // Where the density is level up to a cut, interpolation is exact however much the last bin holds.
+    if (may_be_cut && in_tail < size / kFewestFullBins)
+      in_tail = std::max(in_tail, 3 * count_further_in(pilot, bins, bins(pilot[start])));
+    const double most = kByChance + std::min(size / kFewestFullBins, in_tail);
     if (static_cast<double>(end - start) > most) return false;
   }
   return true;
 }
 
-bool try_origin(std::span<const double> pilot, double origin, BitBins& bins) {
+bool try_origin(std::span<const double> pilot, double origin, BitBins& bins, bool may_be_cut) {
   const auto low = static_cast<std::int64_t>(to_bits(pilot.front() - origin));
   const auto high = static_cast<std::int64_t>(to_bits(pilot.back() - origin));
   if (low <= 0 || high >= kEndOfFinite) return false;
@@ -59,7 +72,7 @@ bool try_origin(std::span<const double> pilot, double origin, BitBins& bins) {
   const std::int64_t reach = std::int64_t{BitBins::kCount / 2} << shift;
   if (middle < reach || middle > kEndOfFinite - reach) return false;
   bins = {origin, middle - reach, shift};
-  return spreads_evenly(pilot, bins);
+  return spreads_evenly(pilot, bins, may_be_cut);
 }
 
 }  // namespace
@@ -83,15 +96,15 @@ Centring choose_centring(std::span<const double> pilot) {
   return {round_down(median, exponent - kBitsOfCentre), std::ldexp(1, -exponent)};
 }
 
-bool choose_bit_bins(std::span<const double> pilot, BitBins& bins) {
+bool choose_bit_bins(std::span<const double> pilot, BitBins& bins, bool may_be_cut) {
   // A short pilot says too little of the tails, and a value that comes twice is an atom, which needs edges.
   constexpr std::size_t kShortestPilot = 1024;
   if (pilot.size() < kShortestPilot || std::ranges::adjacent_find(pilot) != pilot.end()) return false;
   const double range = pilot.back() - pilot.front();
   if (!std::isfinite(range)) return false;
   // From 0 the bins suit a positive, skewed output; from well below the least value they are almost linear.
-  return try_origin(pilot, 0, bins) ||
-         try_origin(pilot, round_down(pilot.front() - 2 * range, exponent_of(range)), bins);
+  return try_origin(pilot, 0, bins, may_be_cut) ||
+         try_origin(pilot, round_down(pilot.front() - 2 * range, exponent_of(range)), bins, may_be_cut);
 }
 
 std::vector<double> choose_edges(std::span<const double> pilot) {
@@ -131,6 +144,27 @@ std::vector<double> choose_edges(std::span<const double> pilot) {
   }
   if (edges.empty()) edges.push_back(0);
   return edges;
+}
+
+std::vector<double> finer_edges(std::span<const double> edges) {
+  constexpr std::size_t kInnerBins = 2048;
+  // Each end gets steps that grow by a quarter, from 2^-16 of the pilot's range to 2^16 times it.
+  constexpr int kOuterBins = 100;
+  constexpr double kGrowth = 1.25;
+  const std::size_t parts = std::bit_floor(std::max<std::size_t>(kInnerBins / edges.size(), 1));
+  std::vector<double> finer(edges.begin(), edges.end());
+  for (std::size_t i = 0; i + 1 < edges.size(); ++i) {
+    if (to_ordinal(edges[i + 1]) <= to_ordinal(edges[i]) + 2 * kAtomMargin) continue;
+    for (std::size_t part = 1; part < parts; ++part)
+      finer.push_back(std::lerp(edges[i], edges[i + 1], static_cast<double>(part) / static_cast<double>(parts)));
+  }
+  double step = 0x1p-16 * (edges.size() > 2 ? edges.back() - edges.front() : std::abs(edges.front()));
+  for (int bin = 0; bin < kOuterBins; ++bin, step *= kGrowth)
+    finer.insert(finer.end(), {edges.front() - step, edges.back() + step});
+  std::erase_if(finer, [](double edge) { return !std::isfinite(edge); });
+  std::ranges::sort(finer);
+  finer.erase(std::unique(finer.begin(), finer.end()), finer.end());
+  return finer;
 }
 
 }  // namespace giveortake

@@ -29,10 +29,13 @@ struct TallyPlan {
 Centring choose_centring(std::span<const double> pilot);
 
 /// The quick binning. Returns false if it would crowd too much into one bin: atoms, narrow modes, or heavy tails
-/// on both sides.
-bool choose_bit_bins(std::span<const double> pilot, BitBins& bins);
+/// on both sides. With `may_be_cut`, it allows for a density that ends abruptly, as evidence leaves it.
+bool choose_bit_bins(std::span<const double> pilot, BitBins& bins, bool may_be_cut = false);
 
 /// Edges that suit any distribution: bins of similar probability, finer in the tails, and one for each atom.
 std::vector<double> choose_edges(std::span<const double> pilot);
+
+/// Those edges, with more between and beyond them, for a pilot that is short beside its run.
+std::vector<double> finer_edges(std::span<const double> edges);
 
 }  // namespace giveortake

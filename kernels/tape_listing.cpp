@@ -11,15 +11,15 @@ constexpr std::array kNames{"constant", "input",   "uniform",  "load",       "cu
                             "sqrt",     "exp",     "log",      "log10",      "sin",      "cos",       "tan",
                             "floor",    "ceil",    "add",      "subtract",   "multiply", "divide",    "power",
                             "min",      "max",     "less",     "less_equal", "equal",    "not_equal", "if",
-                            "tally",    "moments", "products", "store"};
-static_assert(kNames.size() == static_cast<std::size_t>(Op::kStore) + 1, "each operation has a name, in order");
+                            "tally",    "moments", "products", "store",      "sieve"};
+static_assert(kNames.size() == static_cast<std::size_t>(Op::kSieve) + 1, "each operation has a name, in order");
 
 std::string spelled(const Instruction& step) {
   const bool is_effect = step.op >= Op::kTally;
   std::string text =
       (is_effect ? "" : fmt::format("s{} = ", step.out)) + kNames.at(static_cast<std::size_t>(step.op));
   if (step.op == Op::kConstant) return text + fmt::format(" {}", from_bits(step.payload));
-  if (is_effect || step.op <= Op::kCurve) text += fmt::format(" #{}", step.payload);
+  if ((is_effect && step.op != Op::kSieve) || step.op <= Op::kCurve) text += fmt::format(" #{}", step.payload);
   if (operand_count(step.op) > 0) text += fmt::format(" s{}", step.a);
   if ((step.flags & Instruction::kImmediate) != 0) return text + fmt::format(" {}", from_bits(step.payload));
   if (operand_count(step.op) > 1) text += fmt::format(" s{}", step.b);

@@ -17,6 +17,8 @@ class WordReader {
     return std::exchange(rest_, rest_.subspan(1)).front();
   }
 
+  [[nodiscard]] bool is_done() const { return rest_.empty(); }
+
   /// Never more than the words that are left, so a damaged length cannot exhaust memory.
   std::size_t length() {
     const std::uint64_t count = next();
@@ -55,6 +57,7 @@ std::vector<std::uint64_t> words_of(std::span<const Tally> tallies) {
       }
     }
   }
+  for (const Tally& tally : tallies) add(tally.first_passed.ascending());
   return words;
 }
 
@@ -78,6 +81,12 @@ std::vector<Tally> tallies_from(std::span<const std::uint64_t> words) {
         replicate.sums.add(first_chunk, std::move(subtree));
       }
     }
+  }
+  for (Tally& tally : tallies) {
+    std::vector<std::uint64_t> passed;
+    if (!reader.is_done()) reader.read(passed);  // a file may end before these lists
+    tally.first_passed = LeastNumbers(passed.size());
+    tally.first_passed.add(passed);
   }
   return tallies;
 }

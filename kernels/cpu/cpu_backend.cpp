@@ -39,9 +39,13 @@ class Worker {
         workspace_(job, targets) {}
 
   void run(std::uint64_t chunks_per_take) {
+    schedule_.report(0, [&](Tally& tally) { hand_over_passed(tally); });
     for (Span chunks; (chunks = schedule_.take(chunks_per_take)).size() > 0;) {
       for (std::uint64_t index = chunks.begin; index < chunks.end; ++index) run_chunk(index);
-      schedule_.report(chunks.size(), [&](Tally& tally) { tally.replicates[replicate_].sums.absorb(sums_); });
+      schedule_.report(chunks.size(), [&](Tally& tally) {
+        tally.replicates[replicate_].sums.absorb(sums_);
+        hand_over_passed(tally);
+      });
     }
     flush();
     schedule_.report(0, [&](Tally& tally) { tally.extremes.merge(workspace_.extremes); });
@@ -60,6 +64,12 @@ class Worker {
     kernel_(workspace_, chunk, leaf.sums.data());
     if (program.stored_columns > 0) job_.drain({index, index + 1}, workspace_.stored.get());
     sums_.add(chunk.round, std::move(leaf));
+  }
+
+  void hand_over_passed(Tally& tally) {
+    tally.first_passed.add(workspace_.passed);
+    workspace_.passed.clear();
+    workspace_.listed_below = tally.first_passed.bound();
   }
 
   void flush() {
@@ -115,7 +125,8 @@ Workspace<Real>::Workspace(const Job& job, const TallyTargets<Real>& targets)
       loaded(column_offset(1, job.program->loaded_columns, 0)),
       stored(aligned<double>(column_offset(1, job.program->stored_columns, 0))),
       counts(job.program->counts),
-      extremes(*job.program) {}
+      extremes(*job.program),
+      waiting(aligned<Real>(job.program->sieve ? job.program->sieve->carried.size() * 2 * kBlock<Real> : 0)) {}
 
 }  // namespace cpu
 

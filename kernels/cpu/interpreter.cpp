@@ -25,21 +25,32 @@
 #include "kernels/cpu/arithmetic-inl.hpp"
 #include "kernels/cpu/curves-inl.hpp"
 #include "kernels/cpu/random-inl.hpp"
+#include "kernels/cpu/sieve-inl.hpp"
 #include "kernels/cpu/tally-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace giveortake::cpu::HWY_NAMESPACE {
 
 template <class Real>
-HWY_INLINE void run_block(Workspace<Real>& workspace, const Chunk& chunk, std::size_t start) {
+HWY_INLINE void load_block(const double* column, const BlockSamples& samples, Real* out) {
+  if (samples.scattered == nullptr) {
+    std::copy_n(column + samples.first % kChunkSamples, kBlock<Real>, out);
+    return;
+  }
+  for (std::size_t i = 0; i < kBlock<Real>; ++i)
+    out[i] = static_cast<Real>(column[samples.scattered[i] % kChunkSamples]);
+}
+
+template <class Real>
+HWY_NOINLINE void run_block(Workspace<Real>& workspace, std::span<const Instruction> tape,
+                            const BlockSamples& samples) {
   const Job& job = workspace.job;
   const Program& program = *job.program;
-  const std::uint64_t first = chunk.first() + start;
-  const std::size_t count = std::min(kBlock<Real>, chunk.samples - start);
+  const std::size_t count = samples.count;
   Real* slots = workspace.slots.get();
   Real* accumulators = workspace.accumulators.get();
 
-  for (const Instruction& instruction : program.tape) {
+  for (const Instruction& instruction : tape) {
     const std::uint64_t number = instruction.payload;
     const Real* a = slots + instruction.a * kBlock<Real>;
     Real* out = slots + instruction.out * kBlock<Real>;
@@ -55,20 +66,19 @@ HWY_INLINE void run_block(Workspace<Real>& workspace, const Chunk& chunk, std::s
           prefetch_likely_rows<Real>(program.curves[next.payload].curve);
         }
         if (job.sobol.empty()) {
-          draw_philox(job.seed, program.streams[number].id, chunk.replicate, first, out);
+          draw_philox(job.seed, program.streams[number].id, samples, out);
         } else {
-          draw_sobol(job.sobol[chunk.replicate * program.streams.size() + number], first, out);
+          draw_sobol(job.sobol[samples.chunk.replicate * program.streams.size() + number], samples, out);
         }
         break;
       case Op::kLoad:
-        std::copy_n(workspace.loaded.data() + column_offset(0, 0, number) + start, kBlock<Real>, out);
+        load_block(workspace.loaded.data() + column_offset(0, 0, number), samples, out);
         break;
       case Op::kCurve:
         curve_block(program.curves[number].curve, a, out);
         break;
       case Op::kTally:
-        OutputTally<Real>(workspace, number)
-            .add(a, count, job.layout.sample_number(chunk.replicate, first), job.layout.replicates);
+        OutputTally<Real>(workspace, number).add(a, samples, job.layout);
         break;
       case Op::kMoments:
         add_moments(a, count, accumulators + number * kMostLanes<Real>);
@@ -77,7 +87,7 @@ HWY_INLINE void run_block(Workspace<Real>& workspace, const Chunk& chunk, std::s
         add_products(a, slots + instruction.b * kBlock<Real>, count, accumulators + number * kMostLanes<Real>);
         break;
       case Op::kStore:
-        std::copy_n(a, count, workspace.stored.get() + column_offset(0, 0, number) + start);
+        std::copy_n(a, count, workspace.stored.get() + column_offset(0, 0, number) + samples.first % kChunkSamples);
         break;
       default:
         with_arithmetic(instruction.op, ArithmeticBlock<Real>{instruction, slots});
@@ -86,11 +96,35 @@ HWY_INLINE void run_block(Workspace<Real>& workspace, const Chunk& chunk, std::s
 }
 
 template <class Real>
+HWY_INLINE BlockSamples block_at(const Chunk& chunk, std::size_t start) {
+  return {chunk, std::min(kBlock<Real>, chunk.samples - start), chunk.first() + start};
+}
+
+template <class Real>
+HWY_NOINLINE void run_through_sieve(Workspace<Real>& workspace, const Chunk& chunk) {
+  const std::span<const Instruction> tape = workspace.job.program->tape;
+  const std::size_t end = workspace.job.program->sieve->end;
+  PassedSamples<Real> passed(workspace, chunk);
+  for (std::size_t start = 0; start < chunk.samples; start += kBlock<Real>) {
+    const BlockSamples block = block_at<Real>(chunk, start);
+    run_block(workspace, tape.first(end - 1), block);
+    passed.admit(block);
+    if (passed.count() >= kBlock<Real>) run_block(workspace, tape.subspan(end), passed.release());
+  }
+  if (passed.count() > 0) run_block(workspace, tape.subspan(end), passed.release());
+}
+
+template <class Real>
 void run_chunk(Workspace<Real>& workspace, const Chunk& chunk, double* sums) {
   const std::size_t sum_count = workspace.job.program->sums;
   Real* accumulators = workspace.accumulators.get();
   std::fill_n(accumulators, sum_count * kMostLanes<Real>, Real{0});
-  for (std::size_t start = 0; start < chunk.samples; start += kBlock<Real>) run_block(workspace, chunk, start);
+  if (workspace.job.program->sieve) {
+    run_through_sieve(workspace, chunk);
+  } else {
+    for (std::size_t start = 0; start < chunk.samples; start += kBlock<Real>)
+      run_block(workspace, workspace.job.program->tape, block_at<Real>(chunk, start));
+  }
   for (std::size_t sum = 0; sum < sum_count; ++sum, accumulators += kMostLanes<Real>) {
     sums[sum] = std::accumulate(accumulators, accumulators + kLanes<Real>, 0.0);
   }

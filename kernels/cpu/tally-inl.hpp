@@ -76,9 +76,16 @@ class OutputTally {
         highest_(workspace.extremes.highest.data() + target_.first_extreme),
         first_invalid_(workspace.extremes.first_invalid[number]) {}
 
-  /// The block holds `count` samples, numbered from `first_number` in steps of `step`.
-  HWY_NOINLINE void add(const Real* y, std::size_t count, std::uint64_t first_number, std::uint64_t step) {
-    if (HWY_LIKELY(count == kBlock<Real> && target_.edges == nullptr) && add_if_all_finite(y)) return;
+  HWY_NOINLINE void add(const Real* y, const BlockSamples& samples, const Layout& layout) {
+    std::size_t count = samples.count;
+    if (HWY_LIKELY(count == kBlock<Real> && target_.edges == nullptr) && add_if_all_finite(y, count)) return;
+
+    // After a sieve every chunk ends in a short block, so most of that goes the quick way too.
+    std::size_t quick = samples.scattered != nullptr && count < kBlock<Real> ? count / kLag * kLag : 0;
+    if (quick > 0 && (target_.edges != nullptr || !add_if_all_finite(y, quick))) quick = 0;
+    y += quick;
+    count -= quick;
+    if (count == 0) return;
 
     if (is_finite(y[0]) && std::memcmp(y, y + 1, (count - 1) * sizeof(Real)) == 0) return add_repeated(y[0], count);
 
@@ -90,7 +97,9 @@ class OutputTally {
       if (!is_finite(y[i])) {
         centred[i] = 0;
         ++counts_[target_.bins];
-        first_invalid_ = std::min(first_invalid_, static_cast<std::int64_t>(first_number + i * step));
+        first_invalid_ =
+            std::min(first_invalid_,
+                     static_cast<std::int64_t>(layout.sample_number(samples.chunk.replicate, samples[quick + i])));
         continue;
       }
       centred[i] = centring(y[i]);
@@ -102,6 +111,10 @@ class OutputTally {
   }
 
  private:
+  static constexpr std::size_t kStep = 2 * kLanes<Real>;
+  /// Counting is scalar work, so it overlaps with the vector work of the samples this much further on.
+  static constexpr std::size_t kLag = 2 * kStep;
+
   HWY_INLINE void widen(std::size_t extreme, double low, double high) {
     if (to_ordinal(low) < lowest_[extreme]) lowest_[extreme] = to_ordinal(low);
     if (to_ordinal(high) > highest_[extreme]) highest_[extreme] = to_ordinal(high);
@@ -120,7 +133,8 @@ class OutputTally {
   }
 
   /// The usual case. It tests the sum once instead of each value, and changes nothing if that is not finite.
-  HWY_INLINE bool add_if_all_finite(const Real* y) {
+  /// `count` is a multiple of kLag.
+  HWY_INLINE bool add_if_all_finite(const Real* y, std::size_t count) {
     const BitBinsOf<Real> bins = target_.bit_bins;
     const Reals<Real> scale = reals<Real>(target_.centring.scale);
     const Reals<Real> offset = reals<Real>(-target_.centring.centre * target_.centring.scale);
@@ -129,7 +143,6 @@ class OutputTally {
     const Reals<Real> last = as_reals<Real>(words<Real>(bins.start(BitBins::kCount - 1)));
     const int shift = static_cast<int>(bins.shift);
 
-    constexpr std::size_t kStep = 2 * kLanes<Real>;
     HWY_ALIGN Bits<Real> bin[kBlock<Real>];
     Reals<Real> sum = reals<Real>(0);
     Reals<Real> squares = reals<Real>(0);
@@ -152,18 +165,16 @@ class OutputTally {
       hn::Store(bin_of(a), kWords<Real>, bin + i);
       hn::Store(bin_of(b), kWords<Real>, bin + i + kLanes<Real>);
     };
-    // Counting is scalar work, so it overlaps with the vector work of the samples a little further on.
-    constexpr std::size_t kLag = 2 * kStep;
     std::uint32_t* counts = counts_;
     for (std::size_t i = 0; i < kLag; i += kStep) measure(i);
-    for (std::size_t i = 0; i + kLag < kBlock<Real>; i += kStep) {
+    for (std::size_t i = 0; i + kLag < count; i += kStep) {
       measure(i + kLag);
 #pragma GCC unroll 32
       for (std::size_t j = 0; j < kStep; ++j) ++counts[bin[i + j]];
     }
-    for (const Bits<Real> index : std::span(bin).last(kLag)) ++counts[index];
+    for (const Bits<Real> index : std::span(bin, count).last(kLag)) ++counts[index];
     if (!hn::AllTrue(kReals<Real>, hn::Lt(hn::Abs(sum), reals<Real>(std::numeric_limits<Real>::infinity())))) {
-      for (const Bits<Real> index : bin) --counts[index];
+      for (const Bits<Real> index : std::span(bin, count)) --counts[index];
       return false;
     }
 

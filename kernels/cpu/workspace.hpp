@@ -21,6 +21,16 @@ inline constexpr std::size_t kBlock = kIsSingle<Real> ? 1024 : 256;
 template <class Real>
 inline constexpr std::size_t kMostLanes = 64 / sizeof(Real);
 
+/// The samples that are in the slots, by their numbers within the replicate: in a row or, after a sieve, scattered.
+struct BlockSamples {
+  const Chunk& chunk;
+  std::size_t count;
+  std::uint64_t first = 0;
+  const std::uint64_t* scattered = nullptr;  // ascending; those after `count` are others of the chunk
+
+  std::uint64_t operator[](std::size_t lane) const { return scattered != nullptr ? scattered[lane] : first + lane; }
+};
+
 /// One thread's memory.
 template <class Real>
 struct Workspace {
@@ -34,6 +44,11 @@ struct Workspace {
   hwy::AlignedFreeUniquePtr<double[]> stored;      // likewise; left untouched, so a short chunk costs few pages
   std::vector<std::uint32_t> counts;               // narrow, to stay in cache; emptied before they can overflow
   Tally::Extremes extremes;
+
+  // Only with a sieve.
+  hwy::AlignedFreeUniquePtr<Real[]> waiting;  // two blocks for each carried slot
+  std::vector<std::uint64_t> passed;          // numbers for the tally's list
+  std::uint64_t listed_below = 0;             // the list needs no others
 };
 
 /// Runs the tape over one chunk, adding to the workspace's counts and extremes, and writing the chunk's sums.

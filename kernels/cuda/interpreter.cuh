@@ -45,6 +45,7 @@ class Thread {
   }
 
  private:
+  static constexpr unsigned kWholeWarp = ~0U;
   static constexpr unsigned kSamplesAtOnce = kThreads * kSamplesPerThread;
   static constexpr unsigned kQuadsPerSlot = kSamplesPerThread / Quad<Real>::kSize;
 
@@ -85,9 +86,9 @@ class Thread {
       }
       tally_.rewind();
       next_draw_ = next_curve_ = 0;
-      for (unsigned number = 0; number < launch_.step_count; ++number) {
+      for (step_number_ = 0; step_number_ < launch_.step_count; ++step_number_) {
         // As one load, which the compiler would otherwise split by field.
-        const Quad<std::uint32_t> words = reinterpret_cast<const Quad<std::uint32_t>*>(launch_.steps)[number];
+        const Quad<std::uint32_t> words = reinterpret_cast<const Quad<std::uint32_t>*>(launch_.steps)[step_number_];
         memcpy(static_cast<void*>(&step_), &words, sizeof step_);
         execute();
       }
@@ -143,14 +144,27 @@ class Thread {
           launch_.stored[column_offset(index_, launch_.stored_columns, step_.payload) + samples_.position(k)] =
               held_.of[k];
         });
+      case Op::kSieve:
+        return sieve();
       default:
         return with_arithmetic(step_.op, *this);
     }
   }
 
+  /// A warp with no sample left skips the other steps. They hold no barrier.
+  __device__ __forceinline__ void sieve() {
+    for_each_sample([&](unsigned k) { samples_.mask &= held_.of[k] > 0 ? ~0U : ~(1U << k); });
+    if (!__any_sync(kWholeWarp, samples_.mask != 0)) step_number_ = launch_.step_count;
+    if (samples_.mask != 0 &&
+        launch_.layout.sample_number(samples_.chunk.replicate, samples_.number(0)) < launch_.listed_below)
+      launch_.passed[atomicAdd(launch_.passed_count, 1U)] =
+          PassedEntry::of(index_, samples_.first_position, samples_.mask);
+  }
+
   const Launch<Real>& launch_;
   BlockTally<Real> tally_;
   unsigned index_ = 0;  // of the chunk, within the launch
+  unsigned step_number_ = 0;
   unsigned next_draw_ = 0;
   unsigned next_curve_ = 0;
   Samples samples_{};

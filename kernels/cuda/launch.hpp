@@ -68,6 +68,24 @@ struct alignas(16) QuickTally {
   std::uint32_t counters_offset;  // of the window, in shared memory; or kNotShared
 };
 
+/// One thread's samples that passed the sieve, in one word: its first sample's place among the launch's, over the
+/// thread's mask.
+struct PassedEntry {
+  static constexpr unsigned kPerChunk = kChunkSamples / kSamplesPerThread;
+  static constexpr std::uint64_t kMostChunks = (std::uint64_t{1} << (32 - kSamplesPerThread)) / kChunkSamples;
+
+  std::uint32_t word;
+
+  GIVEORTAKE_HOST_DEVICE static PassedEntry of(unsigned chunk, unsigned position, unsigned mask) {
+    return {(chunk * kChunkSamples + position) << kSamplesPerThread | mask};
+  }
+  [[nodiscard]] unsigned chunk() const { return (word >> kSamplesPerThread) / kChunkSamples; }
+  [[nodiscard]] unsigned position(unsigned k) const {
+    return (word >> kSamplesPerThread) % kChunkSamples + k * kWarp;
+  }
+  [[nodiscard]] bool has(unsigned k) const { return (word >> k & 1) != 0; }
+};
+
 /// The kernel's argument. Every pointer is to device memory, and lists are in the order of Steps.
 template <class Real>
 struct Launch {
@@ -109,6 +127,10 @@ struct Launch {
   Ordinal* lowest;
   Ordinal* highest;
   Ordinal* first_invalid;
+
+  std::uint64_t listed_below;  // a thread whose first sample has a lower number enters those that pass the sieve
+  PassedEntry* passed;         // in no order, with room for every thread
+  unsigned* passed_count;
 };
 
 }  // namespace giveortake::gpu

@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "kernels/cuda/cuda_backend.hpp"
+#include "kernels/cuda/device_passed.cuh"
 #include "kernels/cuda/device_program.cuh"
 #include "kernels/cuda/device_tally.cuh"
 #include "kernels/cuda/interpreter.cuh"
@@ -46,8 +47,9 @@ class Worker {
           "planning a launch");
 
     const std::size_t columns = std::max(launch_.loaded_columns, launch_.stored_columns);
+    const bool lists = job.program->sieve && job.program->sieve->listed > 0;
     const std::size_t doubles_per_chunk =
-        std::max({columns * kChunkSamples, std::size_t{launch_.sums}, std::size_t{1}});
+        std::max({columns * kChunkSamples, std::size_t{launch_.sums}, lists ? kListDoublesPerChunk : 1});
     most_chunks_ =
         std::clamp<std::uint64_t>(kBufferDoubles / doubles_per_chunk, 1, std::min(kMostChunksPerLaunch, chunks));
     blocks_ = std::max<std::uint64_t>(
@@ -77,6 +79,8 @@ class Worker {
  private:
   static constexpr std::uint64_t kMostChunksPerLaunch = 1 << 19;
   static constexpr std::size_t kBufferDoubles = std::size_t{16} << 20;
+  static constexpr std::size_t kListDoublesPerChunk = PassedEntry::kPerChunk * sizeof(PassedEntry) / sizeof(double);
+  static_assert(kBufferDoubles / kListDoublesPerChunk <= PassedEntry::kMostChunks);
   static constexpr std::size_t kScratchBytes = std::size_t{1} << 30;
 
   void allocate() {
@@ -102,6 +106,9 @@ class Worker {
   void start(Span chunks) {
     launch_.chunks = chunks;
     tally_.attach(launch_);
+    std::uint64_t listed_below = 0;
+    schedule_.report(0, [&](const Tally& tally) { listed_below = tally.first_passed.bound(); });
+    passed_.attach(launch_, listed_below);
     if (launch_.loaded_columns > 0) {
       const std::size_t bytes = column_offset(chunks.size(), launch_.loaded_columns, 0) * sizeof(double);
       check(cudaMemcpyAsync(loaded_.data(), staging_[0].get(), bytes, cudaMemcpyHostToDevice), "receiving samples");
@@ -121,7 +128,9 @@ class Worker {
       job_.drain(chunks, returned_.data());
     }
     std::vector<SumTree> sums = tally_.take_sums(chunks);
+    const std::vector<std::uint64_t> passed = passed_.numbers(launch_);
     schedule_.report(chunks.size(), [&](Tally& tally) {
+      tally.first_passed.add(passed);
       for (std::size_t r = 0; r < sums.size(); ++r) tally.replicates[r].sums.absorb(sums[r]);
     });
   }
@@ -132,6 +141,7 @@ class Worker {
   BlockLayout block_;
   DeviceProgram<Real> program_;
   DeviceTally tally_;
+  DevicePassed passed_;
   Launch<Real> launch_;
   void (*kernel_)(Launch<Real>) = nullptr;
   std::uint64_t most_chunks_ = 0;

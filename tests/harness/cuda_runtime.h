@@ -28,6 +28,7 @@ void __syncthreads();
 // Every thread behaves as if it alone were active in its warp, which a real GPU is also free to do.
 inline unsigned __activemask() { return 1U << threadIdx.x % 32; }
 inline unsigned __match_any_sync(unsigned mask, unsigned /*value*/) { return mask; }
+inline int __any_sync(unsigned /*mask*/, int predicate) { return predicate; }
 inline int __ffs(int bits) { return bits == 0 ? 0 : std::countr_zero(static_cast<unsigned>(bits)) + 1; }
 inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
   return static_cast<unsigned>((std::uint64_t{high} << 32 | low) << shift % 32 >> 32);
@@ -41,8 +42,8 @@ T peek(const T* value) {
 }
 
 template <class T>
-void atomicAdd(T* total, T amount) {
-  std::atomic_ref(*total).fetch_add(amount, std::memory_order_relaxed);
+T atomicAdd(T* total, T amount) {
+  return std::atomic_ref(*total).fetch_add(amount, std::memory_order_relaxed);
 }
 
 template <class T>

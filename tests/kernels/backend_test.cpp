@@ -216,6 +216,81 @@ TEST_CASE("Counts, extremes and sums are those of the samples, whatever their nu
     CHECK_THAT(totals[i], WithinRel(sums[i], precision == Precision::kSingle ? 2e-6 : 1e-11));
 }
 
+TEST_CASE("A sieve leaves exactly the samples that pass it, and lists the first", "[kernels]") {
+  constexpr std::size_t kListed = 700;
+  const Precision precision = GENERATE(Precision::kDouble, Precision::kSingle);
+  const double share = GENERATE(0.0, 0.002, 0.4, 1.0);
+  const bool sobol = GENERATE(false, true);
+  ProgramBuilder builder(precision);
+  Graph& graph = builder.graph();
+  const NodeId x = draw(builder, "x", "uniform(0, 1)");
+  // The root is undefined for a tenth of them, which must not pass.
+  const NodeId root =
+      graph.apply(Op::kSqrt, graph.apply(Op::kSubtract, draw(builder, "w", "uniform(0, 1)"), graph.constant(0.1)));
+  const NodeId condition = graph.apply(Op::kMultiply, graph.apply(Op::kLess, x, graph.constant(share)), root);
+  builder.sieve(condition, kListed);
+  // Of a carried value, a later draw and a loaded column, and sometimes undefined.
+  const NodeId later = graph.apply(Op::kSubtract, draw(builder, "v", "uniform(0, 1)"), x);
+  const NodeId y = graph.apply(Op::kAdd, graph.apply(Op::kSqrt, later), builder.load(0));
+  const BitBins bins{0, static_cast<std::int64_t>(to_bits(0x1p-4)), 44};
+  builder.tally(y, {{1, 1}, bins});
+  builder.tally(graph.constant(3), {.centring = {3, 1}, .edges = {1}});
+  const std::uint32_t product = builder.products(x, later);
+  using enum ProgramBuilder::LaterDraws;
+  const Program program = builder.build(share < 1 ? kAfterSieve : kBeforeSieve);
+
+  const Layout layout = Layout::whole(4 * kChunkSamples + 77, 2);
+  const std::vector<SobolCoordinate> points =
+      sobol ? scramble(program.streams, 3, 2, layout.samples) : std::vector<SobolCoordinate>();
+  const auto loaded_by = [](std::uint64_t sample) { return static_cast<double>(sample % 7); };
+  const Job job{&program, layout, 3, points, [&](Span chunks, double* columns) {
+                  for (std::uint64_t index = chunks.begin; index < chunks.end; ++index) {
+                    for (std::size_t i = 0; i < kChunkSamples; ++i)
+                      *columns++ = loaded_by(layout.chunk(index).first() + i);
+                  }
+                }};
+  Tally expected(program, 2);
+  std::vector<std::uint64_t> passed;
+  double products = 0;
+  for (std::uint64_t i = 0; i < layout.samples; ++i) {
+    const std::vector<double> values = with_real(precision, [&]<class Real>() {
+      const std::vector<Real> found = graph.evaluate<Real>([&](const Node& node, Real u) {
+        if (node.op == Op::kCurve) return evaluate(program.curves[node.payload].curve, u);
+        return static_cast<Real>(node.op == Op::kLoad ? loaded_by(i / 2) : uniform_of(job, node.payload, i));
+      });
+      return std::vector<double>(found.begin(), found.end());
+    });
+    if (!(values[condition] > 0)) continue;
+    passed.push_back(i);
+    products += values[x] * values[later];
+    expected.add_constants(program, i % 2, 1);
+    ++expected.replicates[i % 2].counts[std::isnan(values[y]) ? BitBins::kCount : bins(values[y])];
+    if (std::isnan(values[y]))
+      expected.extremes.first_invalid[0] =
+          std::min<std::int64_t>(expected.extremes.first_invalid[0], static_cast<std::int64_t>(i));
+  }
+  CHECK_THAT(static_cast<double>(passed.size()), WithinAbs(0.9 * share * 32'845, 4 * std::sqrt(share * 32'845)));
+
+  for (const std::string& device : devices_under_test()) {
+    CAPTURE(device, precision, share, sobol);
+    Backend& backend = backend_named(device);
+    const Tally tally = backend.run(job);
+    CHECK(tally.passed(program) == passed.size());
+    CHECK(tally.first_passed.ascending() ==
+          std::vector(passed.data(), passed.data() + std::min(passed.size(), kListed)));
+    CHECK(tally.extremes.first_invalid == expected.extremes.first_invalid);
+    double found = 0;
+    for (std::size_t r = 0; r < 2; ++r) {
+      CHECK(tally.replicates[r].counts == expected.replicates[r].counts);
+      found += tally.replicates[r].sums.total(program.sums)[product];
+    }
+    CHECK_THAT(found, WithinRel(products, precision == Precision::kSingle ? 1e-5 : 1e-11));
+    Tally joined = backend.run_chunks(job, {4, layout.chunks()}, {});
+    joined.merge(backend.run_chunks(job, {0, 4}, {}));
+    CHECK(joined == tally);
+  }
+}
+
 TEST_CASE("Random tapes give the scalar evaluator's values", "[kernels]") {
   // A GPU joins steps and holds values in registers, so the order and reuse of operands is what varies here.
   constexpr std::array kOperations{Op::kMultiply, Op::kMultiply, Op::kMultiply, Op::kAdd,
