@@ -51,6 +51,24 @@ Distribution loguniform(Values p) {
   return Distribution(shapes::loguniform(p[0], p[1]));
 }
 
+Distribution lognormal(double mu, double sigma) {
+  return Distribution(shapes::exponentiated(Distribution(shapes::normal(), mu, sigma)));
+}
+
+Distribution lognormal_by_median(Values p) {
+  if (p[1] <= 1) {
+    throw InputError(fmt::format("'gsd' must be above 1, but is {}", p[1]),
+                     "it is a factor: with gsd=1.5, two thirds of the values are within 1.5 times the median");
+  }
+  return lognormal(std::log(positive("median", p[0])), std::log(p[1]));
+}
+
+Distribution lognormal_by_mean(Values p) {
+  const double variance = std::log1p(std::pow(positive("sd", p[1]) / positive("mean", p[0]), 2));
+  if (!std::isnormal(variance)) throw InputError("'sd' and 'mean' are too far apart to compute with");
+  return lognormal(std::log(p[0]) - variance / 2, std::sqrt(variance));
+}
+
 Distribution pert(Values p) {
   const double mode = relative_mode(p);
   return stretched(shapes::beta(1 + 4 * mode, 1 + 4 * (1 - mode)), p[0], p[2]);
@@ -88,8 +106,9 @@ std::span<const Family> families() {
       {"loguniform", {"low", "high"}, false, loguniform},
       {"normal", {"mean", "sd"}, false,
        [](Values p) { return Distribution(shapes::normal(), p[0], positive("sd", p[1])); }},
-      {"lognormal", {"mu", "sigma"}, true,
-       [](Values p) { return Distribution(shapes::exponentiated(Distribution(shapes::normal(), p[0], positive("sigma", p[1])))); }},
+      {"lognormal", {"mu", "sigma"}, true, [](Values p) { return lognormal(p[0], positive("sigma", p[1])); }},
+      {"lognormal", {"median", "gsd"}, true, lognormal_by_median},
+      {"lognormal", {"mean", "sd"}, true, lognormal_by_mean},
       {"triangular", {"low", "mode", "high"}, false,
        [](Values p) { return stretched(shapes::triangular(relative_mode(p)), p[0], p[2]); }},
       {"pert", {"low", "mode", "high"}, false, pert},

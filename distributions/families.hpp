@@ -22,7 +22,9 @@ struct Family {
   [[nodiscard]] std::string usage() const;
 };
 
+/// One name may have several, with different parameters.
 std::span<const Family> families();
+/// The first of that name, or null.
 const Family* find_family(std::string_view name);
 
 /// The distribution whose central `confidence` interval is `ends`: normal on the scale that fits `bounds`

@@ -64,11 +64,15 @@ void refuse_ambiguities(const Expression& value) {
           fmt::format("'{} to {}' could start at {:g} or at {:g}", first.text, second.text, a, *other),
           fmt::format("give both ends their suffix, as in '{}', or write both in full", as_range(first, second)));
     }
-    if (term.kind == Kind::kCall && term.text == "normal" && second.literal.is_percentage() &&
-        !first.literal.is_percentage() && second.label != "mean") {
-      throw InputError(
-          fmt::format("a deviation of {} could be {:g}, or {:g} as a share of the mean", second.text, b, a * b),
-          "write the one that you mean as a plain number");
+    const bool starts_with_deviation = first.label == "sd";
+    const Term& mean = starts_with_deviation ? second : first;
+    const Term& deviation = starts_with_deviation ? first : second;
+    const bool has_deviation =
+        term.kind == Kind::kCall && (term.text == "normal" ? !starts_with_deviation : deviation.label == "sd");
+    if (has_deviation && deviation.literal.is_percentage() && !mean.literal.is_percentage()) {
+      throw InputError(fmt::format("a deviation of {} could be {:g}, or {:g} as a share of the mean",
+                                   deviation.text, deviation.literal.value, a * b),
+                       "write the one that you mean as a plain number");
     }
   }
 }

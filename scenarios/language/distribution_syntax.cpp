@@ -7,6 +7,7 @@
 #include "base/input_error.hpp"
 #include "base/text.hpp"
 #include "distributions/families.hpp"
+#include "distributions/stated_points.hpp"
 
 namespace giveortake {
 namespace {
@@ -57,9 +58,24 @@ std::vector<std::size_t> bind(const Expression& expression, const Term& call, co
 }
 
 [[noreturn]] void refuse_unknown(const std::string& name) {
-  std::vector<std::string> names{"discrete", "truncate", "mixture", "empirical"};
-  for (const Family& family : families()) names.emplace_back(family.name);
+  std::vector<std::string> names{"discrete", "truncate", "mixture", "empirical", "quantiles"};
+  for (const Family& family : families()) {
+    if (family.name != names.back()) names.emplace_back(family.name);
+  }
   throw InputError("there is no distribution " + quoted_text(name), suggestion(name, names));
+}
+
+/// Of the families with the call's name, the one that has its first parameter, and a hint that offers them all.
+std::pair<const Family*, Signature> family_called(const Expression& expression, const Term& call) {
+  const std::string label = call.arguments.empty() ? "" : expression[call.arguments[0]].label;
+  const Family* chosen = find_family(call.text);
+  std::vector<std::string> usages;
+  for (const Family& family : families()) {
+    if (family.name != call.text) continue;
+    usages.push_back(family.usage());
+    if (std::ranges::count(family.parameters, label) > 0) chosen = &family;
+  }
+  return {chosen, {listed(usages, " or "), chosen->parameters, chosen->needs_names}};
 }
 
 }  // namespace
@@ -96,8 +112,9 @@ double DistributionReader::number(std::size_t index) const {
 
 const std::vector<std::size_t>& DistributionReader::list(std::size_t index) const {
   if (expression_[index].kind == Kind::kList) return expression_[index].arguments;
-  throw InputError("a list is needed",
-                   "put the entries in one pair of square brackets, and the weights in another");
+  throw InputError(
+      "a list is needed",
+      "put each list in square brackets, as in discrete([1, 2], [70%, 30%]) or quantiles([5%, 95%], [1, 2])");
 }
 
 std::vector<double> DistributionReader::numbers(const std::vector<std::size_t>& indices) const {
@@ -134,8 +151,13 @@ Distribution DistributionReader::interval(const Term& term) {
 
 Distribution DistributionReader::call(const Term& term) {
   const auto arguments = [&](const Signature& signature) { return bind(expression_, term, signature); };
-  if (const Family* family = find_family(term.text)) {
-    return family->make(numbers(arguments({family->usage(), family->parameters, family->needs_names})));
+  if (find_family(term.text) != nullptr) {
+    const auto [family, signature] = family_called(expression_, term);
+    return family->make(numbers(arguments(signature)));
+  }
+  if (term.text == "quantiles") {
+    const auto given = arguments({"quantiles([levels], [values])", {"levels", "values"}});
+    return through_points(numbers(list(given[0])), numbers(list(given[1])), bounds_);
   }
   if (term.text == "discrete") {
     const auto given = arguments({"discrete([values], [weights])", {"values", "weights"}});

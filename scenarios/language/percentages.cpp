@@ -24,6 +24,7 @@ bool is_in_unit(const Expression& value, const Term& term, std::size_t position)
   const std::string& label = value[term.arguments[position]].label;
   if (term.kind == Kind::kInterval) return position < 2;
   if (term.text == "discrete" || term.text == "mixture") return label.empty() ? position == 0 : label != "weights";
+  if (term.text == "quantiles") return label.empty() ? position == 1 : label != "levels";
   return term.text != "bernoulli" && term.text != "beta" && label != "shape" && label != "df";
 }
 
@@ -110,7 +111,9 @@ class Reader {
         largest_bare_ = kInfinity;
       } else if (term.text == "lognormal") {
         for (const std::size_t argument : term.arguments) {
-          if (value_[argument].label == "mu") add_bare(std::exp(constants_[argument].value_or(0)));
+          const std::string& label = value_[argument].label;
+          if (label == "mu") add_bare(std::exp(constants_[argument].value_or(0)));
+          if (label == "median" || label == "mean" || label == "sd") pending.push_back(argument);
         }
       } else {
         for (std::size_t i = 0; i < term.arguments.size(); ++i) {
