@@ -25,7 +25,7 @@ Plan plan_to(const Request& request) {
 }
 
 /// Every analysis takes these.
-inline constexpr std::array kWhatIfOptions{"set", "with", "as_of"};
+inline constexpr std::array kWhatIfOptions{"set", "with", "as_of", "given"};
 
 struct AnalysisDeclaration {
   const char* name;

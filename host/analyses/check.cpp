@@ -26,7 +26,8 @@ Placing placing_in(const Result& result, std::size_t number, bool ranked) {
           .interval = output.interval,
           .share_at = ranked ? output.headline->share_at : kNaN,
           .in_gap = ranked && output.headline->in_gap,
-          .may_vary = output.may_vary};
+          .may_vary = output.may_vary,
+          .prior = output.prior};
 }
 
 /// Runs the claim's output and its counterparts, each with the claim in place of its headline.
@@ -53,18 +54,22 @@ void judge(const Prepared& prepared, const Claim& claim, Engine& engine, const O
   const Model& model = prepared.model;
   const Output& output = model.outputs[claim.output];
   const Result result = run_against(prepared, claim, engine, observer);
-  if (result.outputs.at(0).second.invalid == result.samples) {
+  if (result.outputs.at(0).second.invalid == result.counted()) {
     throw InputError("no sample of '" + output.name() + "' is finite, so no claim can be placed",
                      "'giveortake run' names the operation at fault");
   }
   add_provenance(prepared, result, check);
   for (const std::string& doubt : claim.doubts) check.warnings.push_back("the claim: " + doubt);
+  for (const Condition* twin : evidence_repeating(model, claim)) {
+    check.warnings.push_back("the claim is also its own evidence, as " + twin->declared.subject() +
+                             ", so the verdict is circular. Leave that statement out to test the claim");
+  }
   Judgement& found = check.judgements.emplace_back();
   static_cast<Placing&>(found) = placing_in(result, 0, true);
   found.named = model.outputs[claim.named].name();
   if (claim.is_headline)
     found.headline = {*output.headline, kNaN, output.declared.text(Quantity::Key::kHeadlineBy)};
-  found.samples = result.samples - result.outputs.at(0).second.invalid;
+  found.samples = result.counted() - result.outputs.at(0).second.invalid;
   found.precision = result.precision;
   // To rank a published figure in a scope that was never claimed would accuse its author of an error that they did
   // not make.

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "base/lookup.hpp"
-#include "host/views/wording/format.hpp"
 
 namespace giveortake {
 namespace {
@@ -92,6 +91,19 @@ std::vector<std::size_t> counterparts(const Model& model, std::size_t output) {
 double value_in(const Model& model, const Claim& claim, std::size_t output) {
   return static_cast<double>(
       claim.value * Unit::parse(model.outputs[claim.output].unit).in(Unit::parse(model.outputs[output].unit)));
+}
+
+std::vector<const Condition*> evidence_repeating(const Model& model, const Claim& claim) {
+  std::vector<const Condition*> found;
+  for (const Condition& condition : model.evidence) {
+    const auto repeats = [&](std::size_t output) {
+      const double value = value_in(model, claim, output);
+      return condition.quantity == model.outputs[output].node &&
+             is_rounding_of(value, std::clamp(value, condition.range.low, condition.range.high));
+    };
+    if (repeats(claim.output) || repeats(claim.named)) found.push_back(&condition);
+  }
+  return found;
 }
 
 std::string verdict_on(const OutputResult& output) {

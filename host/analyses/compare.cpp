@@ -71,9 +71,18 @@ Named<Difference> published_differences(const Result& apart) {
   return differences;
 }
 
-Scenario sharing(Scenario scenario, const std::vector<std::string>& names) {
+/// Evidence comes last, so that it can name a ratio, and an input that both now share is given it once.
+Scenario sharing(Scenario scenario, const std::vector<std::string>& names, const std::vector<Statement>& given) {
   for (const std::string& name : names) scenario.shared.push_back({name, {"--shared"}});
   share_inputs(scenario);
+  std::ranges::copy(given, std::back_inserter(scenario.given));
+  direct_evidence_to_parts(scenario);
+  return scenario;
+}
+
+/// What is set may matter only to the evidence, which is yet to come.
+Scenario before_evidence(Scenario scenario, const std::vector<Statement>& given) {
+  if (!given.empty()) scenario.assigned.clear();
   return scenario;
 }
 
@@ -103,7 +112,7 @@ PreparedComparison prepare_comparison(const Request& request) {
   const Scenario first = resolve(request.scenario, layers, resolver);
   const Scenario second = resolve(request.other, layers, resolver);
   Scenario both = side_by_side(first, second, request.changes.set, resolver);
-  const Model model = check_scenario(both);
+  const Model model = check_scenario(before_evidence(both, request.changes.given));
   const Result apart = describe_model(model, 0.9);
 
   PreparedComparison made{.comparison = {.a = first.title,
@@ -123,10 +132,11 @@ PreparedComparison prepare_comparison(const Request& request) {
   chosen = request.shared.all ? all : request.shared.names;
   std::ranges::sort(chosen);
   chosen.erase(std::unique(chosen.begin(), chosen.end()), chosen.end());
-  made.prepared = prepare(sharing(both, chosen), request);
+  made.prepared = prepare(sharing(both, chosen, request.changes.given), request);
 
   const auto add_reading = [&](const char* name, const std::vector<std::string>& names) {
-    made.readings.emplace_back(name, ratios_and_chances(sharing(both, names), made.comparison.outputs));
+    made.readings.emplace_back(
+        name, ratios_and_chances(sharing(both, names, request.changes.given), made.comparison.outputs));
     made.comparison.readings.emplace_back(name, Reading{names});
   };
   add_reading("independent", {});
@@ -139,12 +149,15 @@ Result compare(const PreparedComparison& prepared, Engine& engine, const Observe
   Result result = run(prepared.prepared, engine, observer);
   Comparison& comparison = result.comparison.emplace(prepared.comparison);
   Options options = prepared.prepared.options.for_variant();
-  options.samples = result.samples;
+  if (!result.evidence || options.tolerance) options.samples = result.samples;  // else each keeps enough of its own
   options.tolerance.reset();
   for (std::size_t i = 0; i < prepared.readings.size(); ++i) {
     auto& [reading_name, reading] = comparison.readings.at(i);
     try {
       const Result found = propagate({check_scenario(prepared.readings.at(i).second), options}, engine, observer);
+      reading.samples = found.counted();
+      if (found.evidence && found.counted() < Evidence::kFewestToQuote && reading.shared != comparison.shared)
+        throw InputError(fmt::format("the evidence keeps only {} of its samples", found.counted()));
       for (const std::string& name : comparison.outputs) {
         Ratio ratio{.chance_a_exceeds_b = found.outputs[chance_name(name)].mean};
         if (const OutputResult* output = found.outputs.find(ratio_name(name))) {

@@ -49,6 +49,7 @@ Question question_for(const Model& model, const Member& member, const OutputResu
 std::vector<Question> questions_to_ask(const Prepared& prepared, std::size_t output, Engine& engine,
                                        const Observer& observer) {
   const Model& model = prepared.model;
+  if (!model.evidence.empty()) return {};  // pinning one input would not move the others, as the evidence makes it
   std::vector<Member> members = model.members_behind(model.outputs[output].node);
   std::erase_if(members, [&](const Member& member) { return !model.inputs[member.inputs[0]].distribution; });
   Options options = prepared.options.for_variant();

@@ -85,6 +85,11 @@ Assignment read_assignment(const Given& given) {
   return given.text();
 }
 
+Statement read_statement(const Given& given) {
+  const auto text = std::make_shared<std::string>(trimmed(given.text()));
+  return {{*text, Place::within(given.place.origin, text, {0, text->size()})}};
+}
+
 std::string read_file_name(const Given& given) {
   if (given.text().empty()) throw InputError("the file name is empty", "give the path of a file");
   return given.text();

@@ -64,6 +64,7 @@ ShardNumber read_shard_number(const Given& given);
 Sharing read_sharing(const Given& given);
 ColumnMapping read_column_mapping(const Given& given);
 Assignment read_assignment(const Given& given);
+Statement read_statement(const Given& given);
 std::string read_file_name(const Given& given);
 
 /// The options that say what to analyse, where Options::declare has those that say how to sample. An analysis takes
@@ -89,6 +90,8 @@ void declare_request_options(auto& add) {
       [](Request& request, const Given& given) { request.changes.with.push_back(given.text()); });
   add({"as_of", "YEAR", kWhatIfs, "Take the dated values nearest to this year"},
       [](Request& request, const Given& given) { request.changes.as_of = read_year(given); });
+  add({"given", "STATEMENT", kWhatIfs, "Evidence: 'price < 2', 'cost = 5.6M' or 'days = 50 to 70'", kRepeated},
+      [](Request& request, const Given& given) { request.changes.given.push_back(read_statement(given)); });
   add({"draws", "FILE", kWhatIfs, "Your own joint samples, as CSV or HDF5"},
       [](Request& request, const Given& given) { request.draws = read_file_name(given); });
   add({"shared", "NAMES", kWhatIfs, "Inputs at one percentile in both: none (default), all, or a list", kList},

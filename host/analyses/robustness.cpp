@@ -108,7 +108,16 @@ AnswerPtr robustness(const Prepared& prepared, const Request& request, Engine& e
     found.verdicts.push_back({model.outputs[one.output].name(), one.value, model.outputs[one.output].unit});
   }
   const auto try_variant = [&](const std::string& name, Model variant) {
-    record(name, propagate({std::move(variant), prepared.options.for_variant()}, engine, observer), found);
+    try {
+      const Result result = propagate({std::move(variant), prepared.options.for_variant()}, engine, observer);
+      if (result.evidence && result.counted() < Evidence::kFewestToQuote)
+        throw InputError("the evidence keeps only " + std::to_string(result.counted()) + " of its samples");
+      record(name, result, found);
+    } catch (const InputError& clash) {
+      if (model.evidence.empty()) throw;
+      found.warnings.push_back("the variant '" + name +
+                               "' is left out, so the answer rests on its not being the truth: " + clash.what());
+    }
   };
 
   const Result stated = propagate({model, prepared.options}, engine, observer);

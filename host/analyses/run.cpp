@@ -5,6 +5,7 @@
 #include "base/memory_room.hpp"
 #include "host/analyses/draws.hpp"
 #include "host/engine/point_values.hpp"
+#include "host/engine/tally_exchange.hpp"
 #include "host/views/wording/sentence.hpp"
 
 namespace giveortake {
@@ -100,7 +101,7 @@ Result run(const Prepared& prepared, Engine& engine, const Observer& observer) {
   Result start = describe_model(prepared.model, prepared.options.interval);
   start.version = version();
   Result result = sample_model(prepared.model, prepared.options, std::move(start), engine, observer);
-  result.sentence = sentence_for(result);
+  if (options.exchange == nullptr || options.exchange->sees_whole_run()) result.sentence = sentence_for(result);
   return result;
 }
 
@@ -112,7 +113,8 @@ Result propagate(Prepared prepared, Engine& engine, const Observer& observer) {
 
 Provenance provenance_of(const Prepared& prepared, const Result& one) {
   Options asked = prepared.options;
-  if (!asked.tolerance) asked.samples = one.samples;  // the default may be another by the time it is run again
+  // The default may be another by the time it is run again. With evidence, each of the runs finds its own count.
+  if (!asked.tolerance && !one.evidence) asked.samples = one.samples;
   Provenance provenance = one;
   provenance.settings = asked.recorded();
   provenance.settings.insert(provenance.settings.end(), prepared.recorded.begin(), prepared.recorded.end());

@@ -110,6 +110,13 @@ Shard record(Prepared prepared, ShardNumber number, Extent extent, Engine& engin
   if (prepared.options.tolerance)
     throw InputError("a shard cannot know when a tolerance is reached", "give --samples in place of the tolerance",
                      {"--shard"});
+  // Each shard finds for itself how many samples it takes to keep enough, which is at most the default cap.
+  std::string stopped_by = stops::kSamples;
+  if (!prepared.model.evidence.empty() && !prepared.options.samples) {
+    const Evidence whole = propagate(prepared, engine, observer).evidence.value();
+    prepared.options.samples = whole.tried;
+    stopped_by = whole.stopped_by;
+  }
   Shard shard{.shard = number,
               .keep = std::exchange(prepared.options.keep, 0),
               .may_widen = prepared.options.precision == PrecisionChoice::kAuto};
@@ -121,6 +128,7 @@ Shard record(Prepared prepared, ShardNumber number, Extent extent, Engine& engin
   } catch (const Identified&) {
     return shard;
   }
+  if (shard.start.evidence) shard.start.evidence->stopped_by = stopped_by;
   shard.tallies = words_of(recorder.tallies);
   return shard;
 }
@@ -165,6 +173,7 @@ Result merge_runs(std::vector<Shard> shards, const std::vector<std::string>& pat
   }
   result.indices_requested = start.indices_requested;
   result.scenario = start.scenario;
+  if (result.evidence && start.evidence) result.evidence->stopped_by = start.evidence->stopped_by;
   return result;
 }
 

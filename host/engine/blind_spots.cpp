@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "host/views/wording/format.hpp"
+#include "scenarios/language/numbers.hpp"
 
 namespace giveortake {
 namespace {
@@ -72,10 +73,11 @@ void warn_of_undrawn_values(const Model& model, std::size_t number, Result& resu
   const NodeId node = model.outputs[number].node;
   for (std::size_t i = 0; i < model.inputs.size(); ++i) {
     const Input& input = model.inputs[i];
-    if (!input.used || motion_of(input) != Motion::kStepped || !input.declared.data.empty()) continue;
+    if (!input.used || input.informed || motion_of(input) != Motion::kStepped || !input.declared.data.empty())
+      continue;
     const std::vector<Atom> atoms = input.distribution->atoms();
     for (const Atom& atom : {atoms.front(), atoms.back()}) {
-      if (atom.mass * static_cast<double>(result.samples) >= kSurelyDrawn) continue;
+      if (atom.mass * static_cast<double>(result.counted()) >= kSurelyDrawn) continue;
       std::vector<double> inputs = medians_in(result);
       inputs[i] = atom.value;
       const double value = model.evaluate(inputs)[node];
@@ -108,14 +110,14 @@ void look_for_blind_spots(const Model& model, std::size_t output, const TalliedO
   auto& [name, found] = result.outputs.at(output);
   const NodeId node = model.outputs[output].node;
   if (found.constant) {
-    found.may_vary = may_vary_unseen(model, node, model.evaluate(medians_in(result)));
+    found.may_vary = !found.stated && may_vary_unseen(model, node, model.evaluate(medians_in(result)));
     if (!found.may_vary) return;
     // The rule of three: an event that N samples all miss has a chance below 3 / N, with 95% confidence.
     result.warnings.push_back(
         fmt::format("'{}' never varied in {} samples, though its inputs do. They cannot rule out another value "
                     "with a chance of "
                     "up to {:.1g}; raise --samples to look further",
-                    name, grouped(result.samples - found.invalid), std::min(1.0, 3 / tallied.count())));
+                    name, grouped(result.counted() - found.invalid), std::min(1.0, 3 / tallied.count())));
     return;
   }
   warn_of_undrawn_values(model, output, result);

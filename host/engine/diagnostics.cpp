@@ -90,8 +90,8 @@ void warn_of_few_samples(Result& result) {
   }
   double fewest = kInfinity;
   for (const auto& [name, output] : result.outputs) {
-    if (!output.constant && output.invalid < result.samples)
-      fewest = std::min(fewest, static_cast<double>(result.samples - output.invalid));
+    if (!output.constant && !output.yes_or_no && output.invalid < result.counted())
+      fewest = std::min(fewest, static_cast<double>(result.counted() - output.invalid));
   }
   std::optional<double> innermost;
   const double end = central_levels(result.interval).low;
@@ -102,8 +102,9 @@ void warn_of_few_samples(Result& result) {
   if (!innermost) return;
   result.warnings.push_back(fmt::format(
       "too few samples lie beyond the {:g}% and {:g}% quantiles (fewer than {}) to trust them or any further out. "
-      "They need {:.0f} valid samples",
-      100 * *innermost, 100 - 100 * *innermost, kFewestBeyondQuantile, kFewestBeyondQuantile / *innermost));
+      "They need {:.0f} {} samples",
+      100 * *innermost, 100 - 100 * *innermost, kFewestBeyondQuantile, kFewestBeyondQuantile / *innermost,
+      result.evidence ? "kept" : "valid"));
 }
 
 void warn_of_loose_indices(Result& result) {
@@ -118,8 +119,8 @@ void warn_of_loose_indices(Result& result) {
   }
   if (loose.empty()) return;
   result.warnings.push_back(fmt::format(
-      "the indices of {} have not converged: a 95% interval is {:.2g} wide. Raise --sensitivity-samples",
-      listed(loose), widest));
+      "the indices of {} have not converged: a 95% interval is {:.2g} wide. Raise {}", listed(loose), widest,
+      result.evidence && result.sensitivity_samples == result.counted() ? "--samples" : "--sensitivity-samples"));
 }
 
 }  // namespace giveortake

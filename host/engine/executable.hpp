@@ -25,8 +25,15 @@ class Executable {
   [[nodiscard]] Layout whole() const { return Layout::whole(sampling_.samples, sampling_.replicates); }
 
   Tally run(const Layout& layout, const Control& control) const;
+  /// The same, but all of it and here, even in a shard or a merge.
+  Tally run_here(const Layout& layout, const Control& control) const;
   /// The stored columns of these rounds, as far as the run goes, each in the order of its samples.
   [[nodiscard]] std::vector<std::vector<double>> collect(Span rounds, const Control& control) const;
+  /// The stored columns of the samples with these numbers, worked out on the CPU.
+  [[nodiscard]] std::vector<std::vector<double>> collect_numbered(std::span<const std::uint64_t> numbers,
+                                                                  const Control& control) const;
+  /// Which row of the user's draws a sample takes.
+  [[nodiscard]] std::size_t row_of(std::uint64_t number, std::size_t draw = 0) const;
   /// One sample's value at every node of the sample graph.
   [[nodiscard]] std::vector<double> replay_sample(std::uint64_t number) const;
 
@@ -34,8 +41,6 @@ class Executable {
   [[nodiscard]] Job own_job(const Program& program, const Layout& layout) const;
   [[nodiscard]] Job backend_job(const Layout& layout) const;
   void feed_draws(const Layout& layout, Span chunks, std::uint32_t columns, double* out) const;
-  [[nodiscard]] std::size_t row_of(const Layout& layout, const Chunk& chunk, std::uint32_t position,
-                                   std::size_t draw) const;
 
   const SampleGraph& sample_graph_;
   Sampling sampling_;

@@ -35,7 +35,7 @@ struct DeviceChoice {
 /// How to sample a scenario. What is unset has a default that depends on the scenario.
 struct Options {
   static constexpr std::uint64_t kDefaultSamples = 4'000'000;
-  static constexpr std::uint64_t kDefaultSampleCap = 1'000'000'000;  // with a tolerance
+  static constexpr std::uint64_t kDefaultSampleCap = 1'000'000'000;  // with a tolerance or evidence
   static constexpr std::uint64_t kDefaultBaseSamples = 65'536;
 
   std::optional<std::uint64_t> samples;
@@ -58,8 +58,9 @@ struct Options {
     using namespace option_groups;
     using enum PrecisionChoice;
     constexpr std::uint64_t kFewestBaseSamples = 32;  // one for each replicate
-    add.recorded({"samples", "N", kSampling, "How many, as 1e9 or 10M (default 4M)"}, &Options::samples,
-                 WholeNumber{1, limits::kSamples});
+    add.recorded(
+        {"samples", "N", kSampling, "How many, as 1e9 or 10M (default 4M; with evidence, enough to keep 100k)"},
+        &Options::samples, WholeNumber{1, limits::kSamples});
     add.recorded({"seed", "S", kSampling, "The same seed gives the same figures (default 1)"}, &Options::seed,
                  WholeNumber{0, UINT64_MAX});
     add.recorded({"sampler", "NAME", kSampling, "random (default), or sobol for quasi-random points"},
@@ -90,7 +91,8 @@ struct Options {
 
   // No user sets these.
   TallyExchange* exchange = nullptr;
-  double work_factor = 1;  // the process's work over this run's, for choosing a device
+  std::uint64_t sample_cap = kDefaultSampleCap;  // where `samples` is unset and the run itself finds when to stop
+  double work_factor = 1;                        // the process's work over this run's, for choosing a device
 
   /// For a model derived from the user's. They did not write it, so it takes double rather than be refused in
   /// single.

@@ -10,6 +10,12 @@ struct OutputPlan {
   Centring log_centring;  // for indices on the log scale
 };
 
-std::vector<OutputPlan> run_pilot(const FittedModel& fitted, const Control& control);
+struct Pilot {
+  std::vector<OutputPlan> plans;  // for each output, and then each informed input
+  double share_kept = 1;          // by the evidence
+};
+
+/// `samples` is the most that the run will try.
+Pilot run_pilot(const FittedModel& fitted, std::uint64_t samples, const Control& control);
 
 }  // namespace giveortake

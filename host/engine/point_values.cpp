@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "host/engine/evidence/before.hpp"
 #include "scenarios/layers/toml.hpp"
 
 namespace giveortake {
@@ -114,10 +115,11 @@ Result describe_model(const Model& model, double interval) {
   for (const Output& output : model.outputs) {
     const Quantity& declared = output.declared;
     OutputResult described{output.unit, declared.text(Key::kLabel), declared.text(Key::kScope),
-                           declared.text(Key::kCounterpart)};
+                           declared.text(Key::kCounterpart), output.yes_or_no};
     if (output.headline) described.headline = {*output.headline, kNaN, declared.text(Key::kHeadlineBy)};
     result.outputs.emplace_back(output.name(), std::move(described));
   }
+  describe_evidence(model, result);
   add_as_published(model, result);
   add_tornado(model, result);
   return result;

@@ -7,7 +7,7 @@
 
 namespace giveortake {
 
-/// With a tolerance, its count is the one not to exceed.
+/// With a tolerance, or evidence and no count, its count is the one not to exceed.
 Sampling sampling_for(const FittedModel& fitted);
 
 /// The main pass: draws the inputs, evaluates the outputs and tallies them.
@@ -21,17 +21,22 @@ class Propagation {
   [[nodiscard]] std::string listing() const;
 
   /// Fills in the result's sample count, each output's distribution, and what there is to warn of.
-  void run(const Control& control, Result& result) const;
-  /// The run's first samples, for each uncertain input and each output.
+  void run(const Control& control, Result& result);
+  /// The run's first samples, or the first that its evidence kept, for each uncertain input and each output.
   [[nodiscard]] SampleColumns keep(std::uint64_t samples, const Control& control) const;
 
  private:
-  Tally run_to_tolerance(const Executable& executable, const Control& control, Result& result) const;
+  Tally run_until_enough(const Executable& executable, const Control& control, Result& result) const;
+  void summarise_outputs(const Executable& executable, Result& result) const;
 
   const FittedModel& fitted_;
   SampleGraph sample_graph_;
   std::vector<NodeId> inputs_;
   Sampling sampling_;
+  // Of the last run.
+  Tally tally_;
+  std::uint64_t tried_ = 0;
+  std::uint64_t kept_ = 0;
 };
 
 }  // namespace giveortake

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/engine/evidence/before.hpp"
+#include "host/engine/evidence/given_data.hpp"
+#include "host/engine/evidence/strain.hpp"
 #include "host/engine/precision/guard.hpp"
 #include "host/engine/propagation.hpp"
 #include "host/engine/sensitivity.hpp"
@@ -26,7 +29,8 @@ class Runner {
         observer_(observer),
         kinds_(choose_index_kinds(model, options_, start_.warnings)),
         fitted_(model, options_, engine),
-        plans_(run_pilot(fitted_, {observer.cancel})) {
+        pilot_(run_pilot(fitted_, sampling_for(fitted_).samples, {observer.cancel})) {
+    fitted_.share_kept = pilot_.share_kept;
     record_settings();
   }
 
@@ -35,7 +39,7 @@ class Runner {
     if (wanted == PrecisionChoice::kDouble) return sample_on_any_device();
 
     fitted_.set_precision(Precision::kSingle);
-    const SingleGuard guard(fitted_, plans_, planned_counts(), {observer_.cancel});
+    const SingleGuard guard(fitted_, pilot_.plans, planned_counts(), {observer_.cancel});
     std::optional<InputError> objection = guard.objection();
     if (!objection) {
       Result result = sample_on_any_device();
@@ -57,6 +61,7 @@ class Runner {
     start_.analyses = kinds_.names();
     if (!start_.analyses.empty())
       start_.sensitivity_samples = options_.sensitivity_samples.value_or(Options::kDefaultBaseSamples);
+    if (start_.evidence) start_.sensitivity_samples = std::min(start_.sensitivity_samples, kMostGivenData);
     start_.indices_requested = options_.sensitivity || options_.sensitivity_samples;
   }
 
@@ -74,17 +79,29 @@ class Runner {
   }
 
   [[nodiscard]] PlannedCounts planned_counts() const {
-    return {sampling_for(fitted_).samples, start_.sensitivity_samples};
+    if (fitted_.evidence.empty()) return {sampling_for(fitted_).samples, start_.sensitivity_samples};
+    return {static_cast<std::uint64_t>(std::ceil(expected_tries(0) * pilot_.share_kept)), 0,
+            sampling_for(fitted_).samples};
+  }
+
+  /// With evidence. It errs high, and a tolerance of 0 goes on to the cap.
+  [[nodiscard]] double expected_tries(double tolerance) const {
+    constexpr double kOvershoot = 3;  // the first step with Sobol points may keep that many times the default
+    const auto cap = static_cast<double>(sampling_for(fitted_).samples);
+    const double wanted =
+        std::max(kOvershoot * Evidence::kEnough, options_.tolerance ? std::pow(tolerance, -2) : 0);
+    return options_.samples && !options_.tolerance ? cap : std::min(cap, wanted / pilot_.share_kept);
   }
 
   /// In samples of propagation. A normal output reaches a tolerance t at about 0.4 / t^2 of them.
   [[nodiscard]] double expected_work() const {
+    if (!fitted_.evidence.empty()) return expected_tries(options_.tolerance.value_or(0));
     return std::min(static_cast<double>(planned_counts().samples), std::pow(options_.tolerance.value_or(0), -2)) +
            sensitivity_work(fitted_.model, options_, kinds_);
   }
 
   Result sample_on_any_device() {
-    const Propagation propagation(fitted_, plans_);
+    Propagation propagation(fitted_, pilot_.plans);
     const Program program = propagation.program();
     engine_.forgive_gpus();
     while (true) {
@@ -116,14 +133,14 @@ class Runner {
     if (gain < kGainWorthTelling) return;
     FittedModel in_single = fitted_;
     in_single.set_precision(Precision::kSingle);
-    if (SingleGuard(in_single, plans_, planned_counts(), {observer_.cancel}).objection()) return;
+    if (SingleGuard(in_single, pilot_.plans, planned_counts(), {observer_.cancel}).objection()) return;
     result.warnings.push_back(
         fmt::format("the {} is slow in double precision. This run passes the checks for --precision single, which "
                     "by the card's specification would be about {:.0f} times as fast",
                     gpus[0].name, gain));
   }
 
-  void sample(const Propagation& propagation, Result& result) const {
+  void sample(Propagation& propagation, Result& result) const {
     const auto stage = [&](const char* name, std::uint64_t samples) {
       Control control{observer_.cancel};
       if (observer_.progress)
@@ -135,15 +152,31 @@ class Runner {
     result.device = fitted_.backend->name();
     result.processor = fitted_.backend->description();
     result.precision = fitted_.precision == Precision::kSingle ? "single" : "double";
-    result.settings = settled_options(planned_counts().samples);
-    if (options_.exchange != nullptr) options_.exchange->begin(result, plans_);
+    const std::uint64_t most = sampling_for(fitted_).samples;
+    result.settings = settled_options(most);
+    if (options_.exchange != nullptr) options_.exchange->begin(result, pilot_.plans);
 
-    propagation.run(stage(options_.tolerance ? "sampling, up to the cap" : "sampling", planned_counts().samples),
-                    result);
+    const bool is_open_ended = options_.tolerance || (result.evidence && !options_.samples);
+    propagation.run(stage(is_open_ended ? "sampling, up to the cap" : "sampling", most), result);
     result.settings = settled_options(result.samples);
-    analyse_sensitivity(fitted_, plans_, kinds_, stage("indices", result.sensitivity_samples), result);
+    if (!result.evidence) {
+      analyse_sensitivity(fitted_, pilot_.plans, kinds_, stage("indices", result.sensitivity_samples), result);
+    } else if (options_.exchange == nullptr || options_.exchange->sees_whole_run()) {
+      weigh_evidence(propagation, result);
+    }
     if (options_.keep > 0)
-      result.kept = propagation.keep(std::min(options_.keep, result.samples), {observer_.cancel});
+      result.kept = propagation.keep(std::min(options_.keep, result.counted()), {observer_.cancel});
+  }
+
+  /// None of this is shared among shards, so it falls to their merge.
+  void weigh_evidence(const Propagation& propagation, Result& result) const {
+    const Control control{observer_.cancel};
+    add_priors(fitted_, control, result);
+    warn_of_strain(fitted_, control, result);
+    result.sensitivity_samples = std::min(result.sensitivity_samples, result.counted());
+    const SampleColumns samples =
+        kinds_.sobol ? propagation.keep(result.sensitivity_samples, control) : SampleColumns();
+    analyse_kept_samples(fitted_, kinds_, samples, control, result);
   }
 
   Options options_;
@@ -152,7 +185,7 @@ class Runner {
   const Observer& observer_;
   IndexKinds kinds_;
   FittedModel fitted_;
-  std::vector<OutputPlan> plans_;
+  Pilot pilot_;
 };
 
 }  // namespace
@@ -164,7 +197,7 @@ Result sample_model(const Model& model, Options options, Result start, Engine& e
 std::string tape_of(const Model& model, Engine& engine) {
   const Options options;
   const FittedModel fitted(model, options, engine);
-  return Propagation(fitted, run_pilot(fitted, {})).listing();
+  return Propagation(fitted, run_pilot(fitted, 0, {}).plans).listing();
 }
 
 }  // namespace giveortake

@@ -7,6 +7,7 @@
 
 #include "base/invariant.hpp"
 #include "distributions/float_curves.hpp"
+#include "distributions/shapes.hpp"
 
 namespace giveortake {
 
@@ -40,6 +41,25 @@ FittedModel::FittedModel(const Model& model, const Options& options, Engine& eng
     normal_quantile = engine.curves().normal_quantile();
     normal_cdf = engine.curves().normal_cdf();
   }
+
+  drawn_count = static_cast<std::uint32_t>(drawn.size());
+  for (const Condition& condition : model.evidence) evidence.push_back(&condition);
+  for (std::size_t i = 0; i < model.inputs.size(); ++i) {
+    if (model.inputs[i].informed) informed.push_back(i);
+  }
+  if (std::ranges::count(model.evidence, Condition::Kind::kMeasurement, &Condition::kind) > 0) {
+    normal_quantile = engine.curves().normal_quantile();
+    exponential = engine.curves().quantile_curve(Distribution(shapes::weibull(1), 0, 2));
+  }
+}
+
+FittedModel FittedModel::under(std::vector<const Condition*> statements) const {
+  FittedModel other = *this;
+  other.precision = Precision::kDouble;
+  other.backend = &cpu;
+  other.evidence = std::move(statements);
+  other.informed.clear();
+  return other;
 }
 
 void FittedModel::set_precision(Precision wanted) {
@@ -47,15 +67,16 @@ void FittedModel::set_precision(Precision wanted) {
   if (wanted == Precision::kDouble) return;
   FloatCurves floats;
   for (OwnedCurve& curve : curves) curve = floats.with_floats(curve);
-  for (OwnedCurve* curve : {&normal_quantile, &normal_cdf}) *curve = floats.with_floats(*curve);
+  for (OwnedCurve* curve : {&normal_quantile, &normal_cdf, &exponential}) *curve = floats.with_floats(*curve);
 }
 
-// Curve i is input i's, and the two normal curves follow.
+// Curve i is input i's, and the two normal curves and the exponential follow.
 SampleGraph::SampleGraph(const FittedModel& fitted, Purpose purpose)
     : fitted(fitted), purpose(purpose), builder(fitted.precision) {
   for (const OwnedCurve& curve : fitted.curves) builder.add_curve(curve);
   builder.add_curve(fitted.normal_quantile);
   builder.add_curve(fitted.normal_cdf);
+  builder.add_curve(fitted.exponential);
 }
 
 NodeId SampleGraph::uniform(std::size_t input, unsigned number) {
@@ -118,10 +139,47 @@ SampleGraph::Point SampleGraph::draw(unsigned number) {
 }
 
 std::vector<NodeId> SampleGraph::outputs(std::span<const NodeId> inputs) {
-  const std::vector<NodeId> placed = builder.graph().splice(fitted.model.graph, inputs);
+  const std::vector<NodeId> placed = place(inputs);
   std::vector<NodeId> nodes;
   for (const Output& output : fitted.model.outputs) nodes.push_back(placed[output.node]);
   return nodes;
+}
+
+std::vector<NodeId> SampleGraph::tallied(std::span<const NodeId> inputs) {
+  std::vector<NodeId> nodes = outputs(inputs);
+  for (const std::size_t input : fitted.informed) nodes.push_back(inputs[input]);
+  return nodes;
+}
+
+/// Measurements that lie z deviations away have a likelihood of exp(-sum z^2 / 2), which is the chance that an
+/// exponential of mean 2 exceeds the sum. So one draw serves them all, and no sample needs a weight.
+void SampleGraph::sieve_by_evidence(std::span<const NodeId> inputs, std::size_t listed) {
+  if (fitted.evidence.empty()) return;
+  Graph& graph = builder.graph();
+  const std::vector<NodeId> placed = place(inputs);
+  NodeId keeps = graph.constant(1);
+  std::optional<NodeId> squares;
+  for (const Condition* condition : fitted.evidence) {
+    const NodeId node = placed[condition->node];
+    if (condition->kind == Condition::Kind::kMeasurement) {
+      const NodeId square = graph.apply(Op::kMultiply, node, node);
+      squares = squares ? graph.apply(Op::kAdd, *squares, square) : square;
+    } else {
+      keeps = graph.apply(Op::kMultiply, keeps, node);
+    }
+  }
+  if (squares) {
+    const NodeId u =
+        builder.uniform({stream_id(purpose == Purpose::kPilot ? "/given/pilot" : "/given"), fitted.drawn_count});
+    keeps = graph.apply(Op::kMultiply, keeps,
+                        graph.apply(Op::kLess, *squares, graph.curve(fitted.curves.size() + 2, u)));
+  }
+  builder.sieve(keeps, listed);
+}
+
+NodeId SampleGraph::normal_noise() {
+  return builder.graph().curve(fitted.curves.size(),
+                               builder.uniform({stream_id("/noise"), fitted.drawn_count + 1}));
 }
 
 }  // namespace giveortake

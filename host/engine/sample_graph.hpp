@@ -12,6 +12,8 @@ struct FittedModel {
   FittedModel(const Model& model, const Options& options, Engine& engine);
 
   void set_precision(Precision wanted);
+  /// For a short run beside the main one: in double, on the CPU, and under these statements in place of its own.
+  [[nodiscard]] FittedModel under(std::vector<const Condition*> statements) const;
 
   const Model& model;
   const Options& options;
@@ -20,8 +22,13 @@ struct FittedModel {
   Backend* backend;                  // the CPU until another is chosen
   std::vector<OwnedCurve> curves;    // for each input; unset unless it has a distribution and is used
   std::vector<std::uint32_t> ranks;  // for each input, its place in order of name among those that are drawn
-  OwnedCurve normal_quantile;        // these two only where there is a copula
-  OwnedCurve normal_cdf;
+  OwnedCurve normal_quantile;        // only where there is a copula or a measurement
+  OwnedCurve normal_cdf;             // only where there is a copula
+  OwnedCurve exponential;            // only where there is a measurement
+  std::uint32_t drawn_count = 0;     // the rank after the last
+  std::vector<const Condition*> evidence;
+  double share_kept = 0;              // by the evidence, once a pilot has found it
+  std::vector<std::size_t> informed;  // the inputs that it bears on, which are tallied after the outputs
 };
 
 /// Puts the model's inputs and formulas into a program, once or at several related points.
@@ -45,6 +52,17 @@ class SampleGraph {
   NodeId weighted_sum(std::span<const double> weights, std::span<const NodeId> nodes);
   /// The reported outputs at these inputs.
   std::vector<NodeId> outputs(std::span<const NodeId> inputs);
+  /// Where each node of the model's graph is, at these inputs.
+  std::vector<NodeId> place(std::span<const NodeId> inputs) {
+    return builder.graph().splice(fitted.model.graph, inputs);
+  }
+  /// What a run tallies: the outputs, and then the informed inputs.
+  std::vector<NodeId> tallied(std::span<const NodeId> inputs);
+
+  /// Has the program leave out the samples that the evidence does not keep, if there is any evidence.
+  void sieve_by_evidence(std::span<const NodeId> inputs, std::size_t listed = 0);
+  /// A standard normal that is independent of the inputs and of the sieve.
+  NodeId normal_noise();
 
   const FittedModel& fitted;
   const Purpose purpose;

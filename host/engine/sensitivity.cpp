@@ -7,6 +7,7 @@
 
 #include "host/engine/blind_spots.hpp"
 #include "host/engine/diagnostics.hpp"
+#include "host/engine/evidence/given_data.hpp"
 #include "host/engine/shapley_effects.hpp"
 #include "host/engine/sobol_indices.hpp"
 
@@ -30,7 +31,7 @@ void add_unused_inputs(const Model& model, IndexKinds kinds, Sensitivity& sensit
   for (const Input& input : model.inputs) unused.push_back(!input.used && input.is_uncertain());
   for (const Member& member : model.members_of(unused)) {
     if (kinds.sobol) sensitivity.first.emplace_back(member.name, Index::zero());
-    if (kinds.sobol) sensitivity.total.emplace_back(member.name, Index::zero());
+    if (kinds.sobol && model.evidence.empty()) sensitivity.total.emplace_back(member.name, Index::zero());
     if (kinds.shapley) sensitivity.shapley.emplace_back(member.name, Index::zero());
   }
 }
@@ -51,6 +52,14 @@ double shapley_evaluations(const Model& model, IndexKinds kinds) {
 }  // namespace
 
 IndexKinds choose_index_kinds(const Model& model, const Options& options, std::vector<std::string>& warnings) {
+  if (!model.evidence.empty()) {
+    const IndexKinds asked = options.sensitivity.value_or(IndexKinds{.sobol = true});
+    if (asked.pairs || asked.shapley)
+      warnings.emplace_back(
+          "pairs and Shapley effects are left out, since evidence makes the inputs dependent; first-order indices "
+          "stand in");
+    return {.sobol = asked.sobol || asked.shapley};
+  }
   const std::size_t players = players_of(model).size();
   const bool correlated = players > model.sources.size();
   IndexKinds kinds = options.sensitivity.value_or(IndexKinds{.sobol = true, .shapley = correlated});
@@ -68,6 +77,7 @@ IndexKinds choose_index_kinds(const Model& model, const Options& options, std::v
 }
 
 double sensitivity_work(const Model& model, const Options& options, IndexKinds kinds) {
+  if (!model.evidence.empty()) return 0;  // they take no samples of their own
   constexpr double kShareRepeated = 0.3;  // an evaluation repeats some formulas, but not the draws
   return kShareRepeated * static_cast<double>(options.sensitivity_samples.value_or(Options::kDefaultBaseSamples)) *
          (sobol_evaluations(model, kinds) + shapley_evaluations(model, kinds));
@@ -128,6 +138,27 @@ void analyse_sensitivity(const FittedModel& fitted, std::span<const OutputPlan> 
             ? failure
             : "among the base samples it barely varies, or is not always finite (or positive, on the log scale)";
     result.warnings.push_back(fmt::format("'{}' has no indices: {}", name, output.sensitivity_reason));
+  }
+  warn_of_loose_indices(result);
+}
+
+void analyse_kept_samples(const FittedModel& fitted, IndexKinds kinds, const SampleColumns& samples,
+                          const Control& control, Result& result) {
+  GivenDataIndices indices(fitted.model, samples);
+  for (std::size_t number = 0; number < result.outputs.size(); ++number) {
+    if (control.cancel != nullptr && *control.cancel) throw Cancelled();
+    auto& [name, output] = result.outputs.at(number);
+    std::string& reason = output.sensitivity_reason = obstacle(output, kinds);
+    if (reason.empty() && samples.rows() < Evidence::kFewestToQuote) reason = "too few samples were kept";
+    if (!reason.empty()) continue;
+    Sensitivity found = indices.of(number, fitted.options.log_scale && output.min > 0);
+    if (is_defined(found)) {
+      add_unused_inputs(fitted.model, kinds, found);
+      output.sensitivity = std::move(found);
+      continue;
+    }
+    reason = "among the first kept samples it barely varies";
+    result.warnings.push_back(fmt::format("'{}' has no indices: {}", name, reason));
   }
   warn_of_loose_indices(result);
 }

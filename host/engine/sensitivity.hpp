@@ -20,4 +20,8 @@ double sensitivity_work(const Model& model, const Options& options, IndexKinds k
 void analyse_sensitivity(const FittedModel& fitted, std::span<const OutputPlan> plans, IndexKinds kinds,
                          const Control& control, Result& result);
 
+/// The same under evidence, from some of the kept samples.
+void analyse_kept_samples(const FittedModel& fitted, IndexKinds kinds, const SampleColumns& samples,
+                          const Control& control, Result& result);
+
 }  // namespace giveortake

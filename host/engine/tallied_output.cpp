@@ -10,9 +10,6 @@
 namespace giveortake {
 namespace {
 
-/// Half of it, which cannot overflow.
-double half_width(Range range) { return range.high / 2 - range.low / 2; }
-
 Histogram histogram_of(const TalliedOutput& output) {
   Histogram histogram{.edges = std::vector(Histogram::kBins + 1, kNaN),
                       .counts = std::vector<std::uint64_t>(Histogram::kBins)};
@@ -59,11 +56,11 @@ TalliedOutput::TalliedOutput(const Program& program, const Tally& tally, std::si
   range_ = {from_ordinal(tally.extremes.lowest[place.first_extreme]) + 0.0,
             from_ordinal(tally.extremes.highest[place.first_extreme]) + 0.0};
   find_bins(plan, place, tally, program.precision);
-  find_skews();
 }
 
 void TalliedOutput::find_bins(const TallyPlan& plan, const TallyPlace& place, const Tally& tally,
                               Precision precision) {
+  Bins bins;
   double before = 0;
   for (std::uint32_t number = 0; number < place.bins; ++number) {
     double count = 0;
@@ -79,26 +76,11 @@ void TalliedOutput::find_bins(const TallyPlan& plan, const TallyPlace& place, co
       span = {from_ordinal(tally.extremes.lowest[extreme]) + 0.0,
               from_ordinal(tally.extremes.highest[extreme]) + 0.0};
     }
-    bins_.push_back({number, span, before, count});
+    bins.add(span, count);
+    bin_numbers_.push_back(number);
     before += count;
   }
-}
-
-/// The density's slope across each bin is the gentler of those to its two neighbours, and flat if they disagree.
-void TalliedOutput::find_skews() {
-  for (std::size_t i = 1; i + 1 < bins_.size(); ++i) {
-    Bin& bin = bins_[i];
-    const auto rise_to = [&](const Bin& other) {
-      const double relative_density = other.count / bin.count * (half_width(bin.span) / half_width(other.span));
-      const double distance =
-          half_width({std::midpoint(bin.span.low, bin.span.high), std::midpoint(other.span.low, other.span.high)});
-      return (relative_density - 1) * (half_width(bin.span) / distance);
-    };
-    const double left = rise_to(bins_[i - 1]);
-    const double right = rise_to(bins_[i + 1]);
-    if (left * right > 0 && std::isfinite(left * right))
-      bin.skew = std::clamp((std::abs(left) < std::abs(right) ? left : right) / 2, -1.0, 1.0);
-  }
+  binned_ = BinnedDistribution(std::move(bins));
 }
 
 bool TalliedOutput::is_constant() const {
@@ -140,33 +122,19 @@ double TalliedOutput::mean_error() const {
   return spread(sums) / centring_.scale;
 }
 
-const TalliedOutput::Bin& TalliedOutput::bin_at(double level) const {
-  return *std::partition_point(bins_.begin(), bins_.end() - 1,
-                               [&](const Bin& bin) { return bin.before + bin.count < level * count_; });
-}
-
-double TalliedOutput::quantile(double level) const {
-  if (count_ == 0) return kNaN;
-  invariant(level >= 0 && level <= 1, "a level is a probability");
-  const Bin& bin = bin_at(level);
-  const double share = std::clamp((level * count_ - bin.before) / bin.count, 0.0, 1.0);
-  if (share == 0) return bin.span.low;
-  const double x = 2 * share / (1 - bin.skew + std::sqrt(std::pow(1 - bin.skew, 2) + 4 * bin.skew * share));
-  return std::lerp(bin.span.low, bin.span.high, std::min(x, 1.0));
-}
-
 /// The error of the share of samples below the quantile, carried back through the quantile function. Replicates
 /// are pooled first, since the mean of their own quantiles would be biased in the tails.
 double TalliedOutput::quantile_error(double level) const {
   if (count_ < 2) return kNaN;
   double error = std::sqrt(level * (1 - level) / count_);
   if (replicates_.size() > 1) {
-    const Bin& bin = bin_at(level);
-    const double share = (level * count_ - bin.before) / bin.count;
+    const std::size_t bin = binned_.bin_at(level);
+    const std::uint32_t number = bin_numbers_[bin];
+    const double share = (level * count_ - binned_.before(bin)) / binned_.bins().counts[bin];
     std::vector<double> below;
     for (const Replicate& replicate : replicates_) {
-      below.push_back(std::accumulate(replicate.counts, replicate.counts + bin.number,
-                                      share * static_cast<double>(replicate.counts[bin.number])));
+      below.push_back(std::accumulate(replicate.counts, replicate.counts + number,
+                                      share * static_cast<double>(replicate.counts[number])));
     }
     error = spread(below);
   }
@@ -175,24 +143,15 @@ double TalliedOutput::quantile_error(double level) const {
   return error == 0 ? 0 : error * half_width({quantile(levels.low), quantile(levels.high)}) / half_width(levels);
 }
 
-double TalliedOutput::share_below(double x) const {
-  if (count_ == 0) return kNaN;
-  const auto bin =
-      std::ranges::partition_point(bins_, [&](const Bin& candidate) { return candidate.span.high < x; });
-  if (bin == bins_.end()) return 1;
-  const double part = x <= bin->span.low ? 0 : half_width({bin->span.low, x}) / half_width(bin->span);
-  return (bin->before + bin->count * (part + bin->skew * part * (part - 1))) / count_;
-}
-
 Atom TalliedOutput::atom_at(double x) const {
   const double leeway = std::abs(x) * (precision_ == Precision::kSingle ? 1e-6 : 1e-13);
   Atom atom{x, 0};
-  for (const Bin& bin : bins_) {
-    if (bin.span.low < x - leeway || bin.span.high > x + leeway) continue;
+  for (std::size_t bin = 0; bin < binned_.size(); ++bin) {
+    const Range span = binned_.span(bin);
+    if (span.low < x - leeway || span.high > x + leeway) continue;
     // Where an output is narrower than the leeway, its bins are no atoms.
-    if (bin.span.high - bin.span.low > leeway / 4 || (!is_constant() && half_width(range_) < 100 * leeway))
-      continue;
-    atom = {std::min(atom.value, bin.span.low), atom.mass + bin.count / count_};
+    if (span.high - span.low > leeway / 4 || (!is_constant() && half_width(range_) < 100 * leeway)) continue;
+    atom = {std::min(atom.value, span.low), atom.mass + binned_.bins().counts[bin] / count_};
   }
   return atom;
 }
@@ -201,21 +160,27 @@ Atom TalliedOutput::atom_at(double x) const {
 /// keep their extremes, and the last as many of its greatest as the sum of the samples calls for.
 double TalliedOutput::least_log_variance() const {
   if (!(range_.low > 0)) return kNaN;
+  const Bins& bins = binned_.bins();
   double log_mean = 0;
   double unexplained = mean() * count_;
-  for (const Bin& bin : bins_) {
-    const double value = &bin == &bins_.back() ? bin.span.low : bin.span.high;
-    log_mean += bin.count / count_ * std::log(value);
-    unexplained -= bin.count * value;
+  for (std::size_t bin = 0; bin < binned_.size(); ++bin) {
+    const double value = bin + 1 == binned_.size() ? bins.low[bin] : bins.high[bin];
+    log_mean += bins.counts[bin] / count_ * std::log(value);
+    unexplained -= bins.counts[bin] * value;
   }
   const auto square = [&](double x) { return std::pow(std::log(x) - log_mean, 2); };
   double squares = 0;
-  for (const Bin& bin : bins_)
-    squares += bin.count * square(std::clamp(std::exp(log_mean), bin.span.low, bin.span.high));
-  const Range last = bins_.back().span;
+  for (std::size_t bin = 0; bin < binned_.size(); ++bin)
+    squares += bins.counts[bin] * square(std::clamp(std::exp(log_mean), bins.low[bin], bins.high[bin]));
+  const Range last = binned_.span(binned_.size() - 1);
   const double greatest = last.high > last.low ? std::max(1.0, unexplained / (last.high - last.low)) : 0;
-  squares += greatest * (square(last.high) - square(last.low)) + square(range_.low) - square(bins_[0].span.high);
+  squares += greatest * (square(last.high) - square(last.low)) + square(range_.low) - square(bins.high[0]);
   return squares / count_;
+}
+
+Summary TalliedOutput::summary(double interval) const {
+  const Ends levels = central_levels(interval);
+  return {quantile(0.5), {quantile(levels.low), quantile(levels.high)}};
 }
 
 void TalliedOutput::summarise(double interval, OutputResult& output) const {
@@ -239,6 +204,7 @@ void TalliedOutput::summarise(double interval, OutputResult& output) const {
     output.headline->share_at = atom.mass;
   }
   output.histogram = histogram_of(*this);
+  output.bins = binned_.bins();
 }
 
 }  // namespace giveortake

@@ -26,23 +26,16 @@ class TalliedOutput {
   /// Of its logarithm: the least that its bins allow.
   [[nodiscard]] double least_log_variance() const;
 
-  [[nodiscard]] double quantile(double level) const;
+  [[nodiscard]] double quantile(double level) const { return binned_.quantile(level); }
   [[nodiscard]] double quantile_error(double level) const;
   /// Strictly below.
-  [[nodiscard]] double share_below(double x) const;
+  [[nodiscard]] double share_below(double x) const { return binned_.share_below(x); }
 
+  [[nodiscard]] Summary summary(double interval) const;
   /// Fills in every statistic of its distribution.
   void summarise(double interval, OutputResult& output) const;
 
  private:
-  /// A bin that holds samples. A share x + skew x (x - 1) of them lies in the first share x of its width.
-  struct Bin {
-    std::uint32_t number;
-    Range span;
-    double before;
-    double count;
-    double skew = 0;
-  };
   struct Replicate {
     const std::uint64_t* counts;
     double count;
@@ -50,8 +43,6 @@ class TalliedOutput {
   };
 
   void find_bins(const TallyPlan& plan, const TallyPlace& place, const Tally& tally, Precision precision);
-  void find_skews();
-  [[nodiscard]] const Bin& bin_at(double level) const;
   /// The standard error of the ratio of `totals` to the replicates' counts.
   [[nodiscard]] double spread(const std::vector<double>& totals) const;
   [[nodiscard]] double centred_squares() const;
@@ -61,7 +52,8 @@ class TalliedOutput {
   Centring centring_;
   Precision precision_;
   std::vector<Replicate> replicates_;
-  std::vector<Bin> bins_;
+  BinnedDistribution binned_;
+  std::vector<std::uint32_t> bin_numbers_;  // in the tally, of those that hold samples
   Range range_{kNaN, kNaN};
   std::uint64_t invalid_ = 0;
   double count_ = 0;

@@ -29,6 +29,7 @@ struct Placing {
   FIELD(double, share_at, kNumber, "share of samples that are exactly the claim", kUnverified) = kNaN;
   FIELD(bool, in_gap, kNote, "whether samples lie on both sides of it, but next to none near it") = false;
   FIELD(bool, may_vary, kNote, "whether a constant output may differ in an event that was never drawn") = false;
+  FIELD(std::optional<Prior>, prior, kAmount, "without the evidence", kFromBins);
 };
 
 /// What one input would have to be, with the others as they were set, else as published, else at their medians.

@@ -17,6 +17,7 @@ struct Ratio {
 struct Reading {
   FIELD(std::vector<std::string>, shared, Along{"shared_input"});
   FIELD(Named<Ratio>, ratios, kNumber, "A over B", StoredAs{"ratio"}, Along{"compared_output"});
+  FIELD(std::uint64_t, samples, kCount, "samples that its figures describe", StoredAs{"reading_samples"}) = 0;
 };
 
 /// An input's published values in two scenarios; NaN where one gives none.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/records/schema.hpp"
+#include "host/results/evidence.hpp"
 
 namespace giveortake {
 
@@ -15,9 +15,13 @@ struct Provenance {
   FIELD(std::string, device);
   FIELD(std::string, processor);
   FIELD(std::vector<std::string>, changed, kNote, "what a what-if changed", Along{"change"});
+  FIELD(std::optional<Evidence>, evidence);
   FIELD(std::vector<std::string>, warnings, kNote, "what to know before quoting", Along{"warning"});
   FIELD(Named<std::string>, settings, kNote, "the options that give it again", Along{"setting"}, kUnprinted);
   FIELD(std::string, scenario, kNote, "the resolved scenario, as TOML", StoredAs{"scenario"}, kUnprinted);
+
+  /// The samples that the figures describe.
+  [[nodiscard]] std::uint64_t counted() const { return evidence ? evidence->kept : samples; }
 };
 
 }  // namespace giveortake

@@ -1,6 +1,7 @@
 #include "host/results/result.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 #include <tuple>
 
@@ -13,6 +14,25 @@ std::vector<Index> Sensitivity::every_index() const {
   }
   for (const auto& [pair, index] : second) all.push_back(index);
   return all;
+}
+
+BinnedDistribution OutputResult::distribution() const {
+  if (!bins.counts.empty() || !histogram.is_whole() || std::isnan(min)) return BinnedDistribution(bins);
+  std::vector<std::pair<double, double>> points{{min, 0}};  // each a value, and the share below it
+  const double all = std::accumulate(histogram.counts.begin(), histogram.counts.end(), 0.0);
+  double below = 0;
+  for (std::size_t bin = 0; bin < Histogram::kBins; ++bin)
+    points.emplace_back(histogram.edges[bin + 1], (below += static_cast<double>(histogram.counts[bin])) / all);
+  for (const auto& [level, value] : quantiles) points.emplace_back(value, level);
+  std::ranges::sort(points);
+  Bins rough;
+  below = 0;
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    const auto [value, share] = points[i];
+    if (share > below) rough.add({points[i - 1].first, value}, share - below);
+    below = std::max(below, share);
+  }
+  return BinnedDistribution(rough);
 }
 
 Named<std::string> Result::factors() const {
@@ -67,7 +87,11 @@ std::string Result::leading_output() const {
   if (outputs.empty()) throw std::out_of_range("the result has no outputs");
   const auto rank = [&](const auto& entry) {
     const bool is_one_side = comparison && entry.first.find('.') != std::string::npos;
-    return std::tuple(is_one_side, !entry.second.headline, entry.second.constant);
+    const OutputResult& output = entry.second;
+    const bool extends_evidence = std::ranges::any_of(
+        outputs, [&](const auto& other) { return other.second.stated && other.second.counterpart == entry.first; });
+    return std::tuple(is_one_side, output.stated, !output.headline, !extends_evidence, output.constant,
+                      output.prior && !output.prior->informed);
   };
   return std::ranges::min_element(outputs, {}, rank)->first;
 }

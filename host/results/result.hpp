@@ -1,6 +1,7 @@
 // What `run` found.
 #pragma once
 
+#include "base/text.hpp"
 #include "host/results/comparison.hpp"
 #include "host/results/provenance.hpp"
 #include "host/results/sample_columns.hpp"
@@ -23,11 +24,14 @@ struct InputResult {
   FIELD(double, published, kAmount) = kNaN;
   FIELD(double, median, kAmount) = kNaN;
   FIELD(Ends, interval, kAmount);
+  FIELD(std::optional<Summary>, given, kAmount, "given the evidence", kFromBins);
+  FIELD(bool, informed, kNote, "whether the evidence bears on it") = false;
   FIELD(bool, value_needs_unit, kUnprinted) = false;
 
-  /// As it was written, with its unit.
+  /// As it was written, with its unit. A long list of numbers is cut short.
   [[nodiscard]] std::string stated_value() const {
-    return value.value_or("") + (value_needs_unit ? " " + unit : "");
+    constexpr std::size_t kLongest = 300;
+    return shortened(value.value_or(""), kLongest) + (value_needs_unit ? " " + unit : "");
   }
 };
 
@@ -74,7 +78,7 @@ struct Result : Provenance {
   [[nodiscard]] ScopeResult scope_of(const OutputResult& output) const;
   /// Scopes with a headline come first, so that a figure is met on its own terms before any wider one.
   [[nodiscard]] std::vector<std::string> scopes_in_order() const;
-  /// The one to speak of: the first with a headline, else the first that varies.
+  /// The one to speak of: the first with a headline, else the first that varies; not one that the evidence states.
   [[nodiscard]] std::string leading_output() const;
   /// What can have an index, uncertain inputs first, each as "input", "block" or "group".
   [[nodiscard]] Named<std::string> factors() const;

@@ -4,8 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "base/records/schema.hpp"
-#include "distributions/distribution.hpp"
+#include "host/results/bins.hpp"
 
 namespace giveortake {
 
@@ -40,10 +39,17 @@ struct Sensitivity {
   FIELD(ByPair<Index>, second, kNumber, "Sobol index of the pair's interaction alone", StoredAs{"second_order"},
         Along{"input", "input_2"});
   FIELD(Named<Index>, shapley, kNumber, "Shapley effect", StoredAs{"shapley"}, Along{"input"});
+  FIELD(std::string, method, kLabel, "pick-freeze or, under evidence, given-data") = "pick-freeze";
+
+  static constexpr const char* kGivenData = "given-data";
 
   Index variance;  // that the indices share out, on the centred scale; it is not stored
 
   [[nodiscard]] std::vector<Index> every_index() const;
+  /// The kind that best says which inputs matter, of those that it has.
+  [[nodiscard]] const Named<Index>& drivers() const {
+    return method == kGivenData ? first : (shapley.empty() ? total : shapley);
+  }
 };
 
 struct Headline {
@@ -65,11 +71,25 @@ struct Histogram {
   [[nodiscard]] bool is_whole() const { return counts.size() == kBins && edges.size() == kBins + 1; }
 };
 
+struct Summary {
+  FIELD(double, median) = kNaN;
+  FIELD(Ends, interval);
+};
+
+/// An output without the evidence.
+struct Prior : Summary {
+  using Base = Summary;
+  FIELD(double, mean) = kNaN;
+  FIELD(bool, informed, kLabel, "whether the evidence bears on the output") = false;
+  FIELD(Histogram, histogram, kUnprinted);
+};
+
 struct OutputResult {
   FIELD(std::string, unit, kLabel, "unit of each output");
   FIELD(std::string, label, kLabel, "label of each output");
   FIELD(std::string, scope, kLabel, "scope of each output");
   FIELD(std::string, counterpart, kLabel, "the same quantity in another scope");
+  FIELD(bool, yes_or_no, kLabel, "whether it is true or false, so that its mean is a chance") = false;
   FIELD(double, mean, kAmount, "mean") = kNaN;
   FIELD(double, mean_error, kAmount, "Monte Carlo standard error of the mean") = kNaN;
   FIELD(double, sd, kAmount, "standard deviation") = kNaN;
@@ -92,10 +112,15 @@ struct OutputResult {
         "output with one input at its 5% (low) or 95% (high) point, the rest at their medians", Along{"input"},
         kAlways);
   FIELD(Histogram, histogram);
+  FIELD(std::optional<Prior>, prior, kAmount, "without the evidence", kFromBins);
+  FIELD(bool, stated, kNote, "whether the evidence gives its value") = false;
+  FIELD(Bins, bins, kNote, StoredAs{"fine_bins"}, kUnprinted);
 
   double least_log_variance = kNaN;  // that its bins allow, to check the indices by; it is not stored
 
   [[nodiscard]] double median() const { return quantiles[0.5]; }
+  /// From its bins or, if it has none, roughly from its histogram and quantiles.
+  [[nodiscard]] BinnedDistribution distribution() const;
   [[nodiscard]] std::string label_or(const std::string& name) const { return label.empty() ? name : label; }
 };
 

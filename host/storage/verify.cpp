@@ -31,12 +31,14 @@ class Comparer {
         found_(found) {
     const Provenance before = stored.provenance().value();
     const Provenance now = again.provenance().value();
-    samples_ = static_cast<double>(before.samples);
+    samples_ = static_cast<double>(before.counted());
     rounds_otherwise_ = may_be_in_single(before) && before.processor != now.processor;
     if (rounds_otherwise_) tolerance_ = kSingleTolerance;
     // With no Monte Carlo errors to go by, about a tenth of that of a far quantile. Some side runs stop at a
     // million.
-    if (rounds_otherwise_ && stored_.find("quantile_errors") == nullptr)
+    // Under evidence, the other processor also keeps a few other samples.
+    keeps_others_ = rounds_otherwise_ && before.evidence;
+    if (keeps_others_ || (rounds_otherwise_ && stored_.find("quantile_errors") == nullptr))
       tolerance_ = 1 / std::sqrt(std::min(samples_, 1e6));
     found.tolerance = std::max(found.tolerance, tolerance_);
     found.stored_on = before.processor + ", version " + before.version;
@@ -69,6 +71,7 @@ class Comparer {
   }
 
   void compare_kept(const Result& stored, const Result& again) {
+    if (keeps_others_) return;
     const Texts& twins = again.kept.names();
     for (std::size_t column = 0; column < stored.kept.names().size(); ++column) {
       const std::string& name = stored.kept.names()[column];
@@ -159,6 +162,7 @@ class Comparer {
   Verification& found_;
   double samples_ = 0;
   bool rounds_otherwise_ = false;
+  bool keeps_others_ = false;
   double tolerance_ = Verification().tolerance;
 };
 

@@ -133,13 +133,18 @@ Distribution DistributionReader::read(std::size_t index) {
   return expression_.at(term, [&] { return term.kind == Kind::kInterval ? interval(term) : call(term); });
 }
 
-Distribution DistributionReader::interval(const Term& term) {
+Value::Interval DistributionReader::stated_interval(const Term& term) const {
   const Range ends{number(term.arguments[0]), number(term.arguments[1])};
   const double confidence = term.arguments.size() > 2 ? number(term.arguments[2]) : 0.9;
   if (!(confidence > 0 && confidence < 1)) {
     throw InputError(fmt::format("a range cannot hold {:g}% of the probability", 100 * confidence),
                      "write, for example, 'at 95%'; for hard limits, use uniform(low, high)");
   }
+  return {ends, confidence};
+}
+
+Distribution DistributionReader::interval(const Term& term) {
+  const auto [ends, confidence] = stated_interval(term);
   Distribution distribution = from_interval(ends, confidence, bounds_);
   if (touches(ends, bounds_)) {
     warnings_.push_back(

@@ -12,6 +12,7 @@ class DistributionReader {
       : expression_(expression), constants_(constants), bounds_(bounds), data_(data), warnings_(warnings) {}
 
   Distribution read(std::size_t index);
+  [[nodiscard]] Value::Interval stated_interval(const Term& term) const;
 
   static DataReference reference(const Expression& expression, const Term& call);
 

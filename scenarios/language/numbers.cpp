@@ -169,6 +169,13 @@ bool starts_with_number(std::string_view text) {
 
 Literal scan_number(std::string_view text, bool stands_alone) { return Scanner(text).scan(stands_alone); }
 
+double half_of_last_digit(double figure) {
+  const std::string digits = fmt::format("{:.11e}", std::abs(figure));
+  const std::size_t exponent = digits.find('e');
+  const auto decimals = static_cast<int>(std::max<std::size_t>(digits.find_last_not_of('0', exponent - 1), 1)) - 1;
+  return std::pow(10.0, std::stoi(digits.substr(exponent + 1)) - decimals) / 2;
+}
+
 std::optional<Literal> scan_duration(std::string_view text) {
   const std::size_t colon = text.find(':');
   if (colon == std::string_view::npos) return std::nullopt;

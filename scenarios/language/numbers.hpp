@@ -35,6 +35,9 @@ std::string_view multiplier_of_money(std::string_view suffix);
 /// spaces may group its digits only if it `stands_alone`. Throws InputError for what could be read two ways.
 Literal scan_number(std::string_view text, bool stands_alone);
 
+/// How far a figure may have been rounded: 0.05 for 5.6, and 500,000 for 6 million.
+double half_of_last_digit(double figure);
+
 /// The seconds in a duration at the start of `text`, as a clock, Slurm or Python writes it: 04:00:25, 1-12:00:00,
 /// "1 day, 2:03:04". Nothing if it is no such thing. Throws InputError for 04:30, which could be hours or minutes.
 std::optional<Literal> scan_duration(std::string_view text);

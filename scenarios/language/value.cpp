@@ -155,6 +155,22 @@ double Value::constant(const Unit& unit) const {
   return static_cast<double>(*reading.constants.back() * reading.factor) + 0.0;
 }
 
+double Value::relative_rounding() const {
+  const double written = std::abs(constants_.back().value());
+  return written == 0 ? 0 : half_of_last_digit(written) / written;
+}
+
+std::optional<Value::Interval> Value::interval(const Unit& unit) const {
+  const Term& root = expression_[expression_.root()];
+  if (root.kind != Kind::kInterval) return std::nullopt;
+  const Reading reading = read(unit);
+  std::vector<std::string> unused;
+  const auto [ends, confidence] =
+      DistributionReader(expression_, reading.constants, {}, {}, unused).stated_interval(root);
+  return Interval{{static_cast<double>(ends.low * reading.factor), static_cast<double>(ends.high * reading.factor)},
+                  confidence};
+}
+
 Distribution Value::distribution(const Unit& unit, Range bounds, const DataColumns& data,
                                  std::vector<std::string>& warnings) const {
   const Reading reading = read(unit);

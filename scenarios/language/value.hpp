@@ -43,6 +43,14 @@ class Value {
 
   /// Converted to `unit`. May be infinite.
   [[nodiscard]] double constant(const Unit& unit) const;
+  /// How far a constant may have been rounded as it was written, as a share of itself.
+  [[nodiscard]] double relative_rounding() const;
+  /// Of `A to B`, converted to `unit`; nothing for any other form.
+  struct Interval {
+    Range ends;
+    double confidence;
+  };
+  [[nodiscard]] std::optional<Interval> interval(const Unit& unit) const;
   /// Converted to `unit`, and cut off at `bounds`.
   [[nodiscard]] Distribution distribution(const Unit& unit, Range bounds, const DataColumns& data,
                                           std::vector<std::string>& warnings) const;

@@ -107,6 +107,8 @@ class LayerStack {
       if (!warning.empty()) result_.warnings.push_back(warning);
     }
     share_inputs(result_);
+    std::ranges::copy(changes.given, std::back_inserter(result_.given));
+    if (has_parts_) direct_evidence_to_parts(result_);
     if (as_of_ && depth_ == 0 && !has_parts_ && !had_dated_) {
       result_.warnings.emplace_back(
           "--as-of changes nothing: no value here is taken by year; add a layer that has some; 'giveortake list' "
@@ -178,6 +180,7 @@ class LayerStack {
       for (const std::string& name : correlation.between) note_change(name);
     }
     lay_items(result_.groups, layer.groups, &Group::name, kReplace);
+    std::ranges::move(layer.given, std::back_inserter(result_.given));
     for (const auto& [option, value] : layer.run) result_.run[option] = value;
     return std::move(layer.aliases);
   }
@@ -212,6 +215,7 @@ class LayerStack {
     append(&Scenario::scopes);
     append(&Scenario::correlations);
     append(&Scenario::groups);
+    append(&Scenario::given);
     append(&Scenario::changed);
     append(&Scenario::files_read);
     for (std::string& warning : part.warnings) {
@@ -355,7 +359,8 @@ class LayerStack {
       throw InputError("there is no input or output " + quoted_text(name), suggestion(name, names), place);
     }
     for (const std::string& target : targets)
-      lay_quantity({target, assignment.value.place, false, {{Key::kValue, assignment.value}}}, nullptr);
+      lay_quantity({target, assignment.value.place, false, {{Key::kValue, assignment.value}}, assignment.data},
+                   nullptr);
     result_.assigned[name] = place;
   }
 

@@ -15,6 +15,7 @@ struct Assignment {
 
   Written name;
   Written value;
+  DataColumns data;  // for an empirical() whose numbers are in no file
 };
 
 /// What the user lays over a scenario.
@@ -23,6 +24,7 @@ struct Changes {
   std::vector<Assignment> set;    // applied after every `with`
   std::optional<int> as_of;       // the year whose dated forms to take
   bool year_is_a_record = false;  // as in a table of runs, where it need not change anything
+  std::vector<Statement> given;
 };
 
 /// Flattens a scenario, what it extends, and the changes into one. Throws InputError.

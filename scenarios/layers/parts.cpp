@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "base/text.hpp"
+#include "scenarios/language/relation.hpp"
 
 namespace giveortake {
 namespace {
@@ -44,10 +46,34 @@ void merge(Scenario& scenario, const std::vector<std::size_t>& copies, const std
   });
 }
 
+Relation relation_in(const Scenario& scenario, const Statement& statement) {
+  return blaming(statement.that.place, statement.subject(), [&] {
+    return Relation(statement.that.text,
+                    [&](const std::string& name) { return !names_meant(scenario, name).empty(); });
+  });
+}
+
+/// The parts that have every one of the names, each with its dot.
+std::vector<std::string> parts_with(const Scenario& scenario, const std::vector<std::string>& names) {
+  std::vector<std::string> prefixes;
+  for (const std::string& meant : names.empty() ? names : names_meant(scenario, names[0])) {
+    const std::string prefix = meant.substr(0, meant.size() - names[0].size());
+    if (std::ranges::all_of(names,
+                            [&](const std::string& name) { return scenario.find(prefix + name) != nullptr; }))
+      prefixes.push_back(prefix);
+  }
+  return prefixes;
+}
+
 }  // namespace
 
 Scenario as_part(Scenario scenario, const std::string& name) {
   const std::string prefix = name + ".";
+  for (Statement& statement : scenario.given) {
+    statement.that = {
+        relation_in(scenario, statement).spelled([&](const std::string& own) { return prefix + own; }),
+        statement.that.place};
+  }
   for (Quantity& quantity : scenario.quantities) {
     for (auto& field : quantity.fields) {
       Written& written = field.second;
@@ -90,6 +116,21 @@ std::vector<std::string> names_meant(const Scenario& scenario, const std::string
     names.push_back(prefix + name);
   }
   return names;
+}
+
+void direct_evidence_to_parts(Scenario& scenario) {
+  const auto is_defined = [&](const std::string& name) { return scenario.find(name) != nullptr; };
+  for (Statement& statement : std::exchange(scenario.given, {})) {
+    const Relation relation = relation_in(scenario, statement);
+    std::vector<std::string> lacking = relation.names();
+    std::erase_if(lacking, is_defined);
+    const std::vector<std::string> prefixes = parts_with(scenario, lacking);
+    for (const std::string& prefix : prefixes) {
+      const auto within_part = [&](const std::string& name) { return is_defined(name) ? name : prefix + name; };
+      scenario.given.push_back({{relation.spelled(within_part), statement.that.place}, statement.source});
+    }
+    if (prefixes.empty()) scenario.given.push_back(std::move(statement));
+  }
 }
 
 void share_inputs(Scenario& scenario) {

@@ -17,4 +17,7 @@ std::vector<std::string> names_meant(const Scenario& scenario, const std::string
 /// it becomes a single input. Throws InputError.
 void share_inputs(Scenario& scenario);
 
+/// A statement with a name that only the parts have becomes one about each of those parts. Throws InputError.
+void direct_evidence_to_parts(Scenario& scenario);
+
 }  // namespace giveortake

@@ -49,8 +49,9 @@ class Reader {
   explicit Reader(Place file) : file_(std::move(file)) { scenario_.origin = file_.origin; }
 
   Scenario read(const toml::table& root) {
-    const std::vector<std::string> known{"title",  "developer", "aliases", "extends",      "parts",  "shared",
-                                         "inputs", "outputs",   "scopes",  "correlations", "groups", "run"};
+    const std::vector<std::string> known{"title",  "developer", "aliases", "extends", "parts",
+                                         "shared", "inputs",    "outputs", "scopes",  "correlations",
+                                         "groups", "given",     "run"};
     for (const Entry& entry : entries({"the file", root}, known)) {
       if (entry.key == "title") scenario_.title = written(entry, Type::kText).text;
       if (entry.key == "developer") scenario_.developer = written(entry, Type::kText).text;
@@ -62,6 +63,7 @@ class Reader {
       if (entry.key == "scopes") read_scopes(entry);
       if (entry.key == "correlations") read_correlations(entry);
       if (entry.key == "groups") read_groups(entry);
+      if (entry.key == "given") read_given(entry);
       if (entry.key == "run") read_run(entry);
     }
     return std::move(scenario_);
@@ -271,6 +273,20 @@ class Reader {
       scenario_.groups.push_back({entry.key, names(entry), place(entry.node)});
       if (scenario_.groups.back().members.empty())
         refuse(entry, "a list of at least one input", entry.key + R"( = ["a", "b"])");
+    }
+  }
+
+  void read_given(const Entry& section) {
+    const std::string example = R"([[given]], then that = "price < 2")";
+    if (!section.node.is_array()) refuse(section, "a list of tables", example);
+    for (const toml::node& node : *section.node.as_array()) {
+      if (!node.is_table()) refuse(section, "a list of tables", example);
+      Statement& statement = scenario_.given.emplace_back();
+      for (const Entry& field : entries({"[[given]]", node}, {"that", "source"})) {
+        if (field.key == "that") statement.that = written(field, Type::kText);
+        if (field.key == "source") statement.source = written(field, Type::kText).text;
+      }
+      if (statement.that.text.empty()) refuse({section.key, node}, "tables that each have a statement", example);
     }
   }
 

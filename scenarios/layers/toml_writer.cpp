@@ -98,6 +98,10 @@ std::string write_toml(const Scenario& scenario) {
     text += fmt::format("\n[[correlations]]\nbetween = {}\nrank = {}\n", list_literal(correlation.between),
                         correlation.rank);
   }
+  for (const Statement& statement : scenario.given) {
+    text += "\n[[given]]\nthat = " + string_literal(statement.that.text) + "\n";
+    if (!statement.source.empty()) text += "source = " + string_literal(statement.source) + "\n";
+  }
   if (!scenario.groups.empty()) text += "\n[groups]\n";
   for (const Group& group : scenario.groups)
     text += fmt::format("{} = {}\n", key_literal(group.name), list_literal(group.members));

@@ -81,18 +81,31 @@ Formulas::Entry* Formulas::next_needed(Entry& entry, std::size_t& cursor) {
     throw InputError("it has no formula", "add formula = \"...\"");
   const Expression& formula = entry.quantity->find(Key::kFormula)->formula();
   for (; cursor < formula.terms.size(); ++cursor) {
-    const Term& term = formula[cursor];
-    if (term.kind == Kind::kCall) formula.at(term, [&] { refuse_call(term.text); });
-    if (term.kind != Kind::kName || named_constant(term.text)) continue;
-    const auto found = entries_.find(term.text);
-    if (found == entries_.end()) {
-      throw InputError("there is no input or output " + quoted_text(term.text),
-                       suggestion(term.text, scenario_.names()))
-          .pointing_at(formula.source, term.span);
-    }
-    if (!found->second.compiled) return &found->second;
+    if (Entry* named = entry_named(formula, formula[cursor]); named != nullptr && !named->compiled) return named;
   }
   return nullptr;
+}
+
+Formulas::Entry* Formulas::entry_named(const Expression& formula, const Term& term) {
+  if (term.kind == Kind::kCall) formula.at(term, [&] { refuse_call(term.text); });
+  if (term.kind != Kind::kName || named_constant(term.text)) return nullptr;
+  const auto found = entries_.find(term.text);
+  if (found != entries_.end()) return &found->second;
+  throw InputError("there is no input or output " + quoted_text(term.text),
+                   suggestion(term.text, scenario_.names()))
+      .pointing_at(formula.source, term.span);
+}
+
+Formulas::Compiled Formulas::compile_apart(const Expression& formula, const std::string& owner) {
+  for (const Term& term : formula.terms) entry_named(formula, term);
+  Compiled result = compile_terms(formula, owner);
+  if (formula.terms.size() > 1) convert(result, result.unit.tidied());
+  return result;
+}
+
+NodeId Formulas::compare(Op op, const std::string& sign, Compiled a, Compiled b) {
+  unify({Kind::kOperation, sign}, a, b);
+  return graph.apply(op, a.node, b.node);
 }
 
 Formulas::Compiled Formulas::compile_input(const Entry& entry) {
@@ -106,17 +119,20 @@ Formulas::Compiled Formulas::compile_input(const Entry& entry) {
   return input;
 }
 
-Formulas::Compiled Formulas::compile_output(const Entry& entry) {
-  const Quantity& quantity = *entry.quantity;
+Formulas::Compiled Formulas::compile_terms(const Expression& formula, const std::string& owner) {
   std::vector<Compiled> done;
-  const Expression& formula = quantity.find(Key::kFormula)->formula();
   for (const Term& term : formula.terms) {
     done.push_back(formula.at(term, [&] { return compile_term(term, done); }));
-    origins.resize(graph.size(), {quantity.name, term.text});
+    origins.resize(graph.size(), {owner, term.text});
     if (graph.size() > kMostNodes)
       throw InputError(fmt::format("the formulas have more than {} operations", kMostNodes), "split the scenario");
   }
-  Compiled result = done.back();
+  return done.back();
+}
+
+Formulas::Compiled Formulas::compile_output(const Entry& entry) {
+  const Quantity& quantity = *entry.quantity;
+  Compiled result = compile_terms(quantity.find(Key::kFormula)->formula(), quantity.name);
   const bool is_declared = quantity.find(Key::kUnit) != nullptr;
   const Unit unit = is_declared ? declared_unit(quantity) : result.unit.tidied();
   Unit::parse(unit.str());  // as it will be when it is shown, which is too late to refuse it

@@ -25,6 +25,11 @@ class Formulas {
   /// Compiles the quantity, and those it uses, if that has not been done. Throws InputError.
   const Compiled& compile(const std::string& name);
 
+  /// A formula that is no quantity's, in a unit fit to show. Every quantity must have been compiled.
+  Compiled compile_apart(const Expression& formula, const std::string& owner);
+  /// Whether `a` and `b`, in one unit, stand in that relation.
+  NodeId compare(Op op, const std::string& sign, Compiled a, Compiled b);
+
   Graph graph;
   /// For each node, the output whose formula first made it, and the operation as it was written there.
   struct Origin {
@@ -42,6 +47,9 @@ class Formulas {
   };
 
   Entry* next_needed(Entry& entry, std::size_t& cursor);
+  /// Null for a term that is no quantity. Throws InputError for an unknown name.
+  Entry* entry_named(const Expression& formula, const Term& term);
+  Compiled compile_terms(const Expression& formula, const std::string& owner);
   [[nodiscard]] bool is_unit(std::string_view currency) const;
   Compiled compile_input(const Entry& entry);
   Compiled compile_output(const Entry& entry);

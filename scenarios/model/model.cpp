@@ -159,6 +159,17 @@ void require_assignments_matter(const Model& model) {
   }
 }
 
+/// What is known of one input tells of all that depend on it. A statement about constants tells of none.
+void find_informed_inputs(Model& model) {
+  for (const Condition& condition : model.evidence) {
+    const std::vector<bool> behind = model.inputs_behind({&condition.node, 1});
+    for (const Source& source : model.sources) {
+      if (std::ranges::none_of(source.inputs, [&](std::size_t i) { return behind[i]; })) continue;
+      for (const std::size_t i : source.inputs) model.inputs[i].informed = true;
+    }
+  }
+}
+
 void require_count(std::size_t count, std::size_t limit, const char* what, const Scenario& scenario) {
   if (count > limit)
     throw InputError(fmt::format("there are {} {}, above the limit of {}", count, what, limit),
@@ -178,6 +189,14 @@ std::vector<bool> Model::inputs_behind(std::span<const NodeId> nodes) const {
     if (reached[id] && graph[id].op == Op::kInput) behind[graph[id].payload] = true;
   }
   return behind;
+}
+
+bool Model::is_informed(NodeId node) const {
+  const std::vector<bool> behind = inputs_behind({&node, 1});
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (behind[i] && inputs[i].informed) return true;
+  }
+  return false;
 }
 
 std::vector<Member> Model::members_of(const std::vector<bool>& marked) const {
@@ -200,6 +219,7 @@ Model check_scenario(Scenario scenario, std::shared_ptr<const Draws> draws, bool
   require_count(quantities.size() - formula_count, limits::kInputs, "inputs", model.scenario);
   require_count(model.scenario.scopes.size(), limits::kScopes, "scopes", model.scenario);
   require_count(model.scenario.groups.size(), limits::kGroups, "groups", model.scenario);
+  require_count(model.scenario.given.size(), limits::kStatements, "statements of evidence", model.scenario);
   model.warnings = model.scenario.warnings;
 
   Formulas formulas(model.scenario);
@@ -212,16 +232,23 @@ Model check_scenario(Scenario scenario, std::shared_ptr<const Draws> draws, bool
       model.outputs.push_back(std::move(output));
     }
   }
+  check_evidence(formulas, model);
   model.graph = std::move(formulas.graph);
   model.origins = std::move(formulas.origins);
   drop_unavailable_outputs(model);
   require_count(model.outputs.size(), limits::kReportedOutputs, "reported outputs", model.scenario);
 
-  std::vector<NodeId> roots(model.outputs.size());
-  std::ranges::transform(model.outputs, roots.begin(), &Output::node);
+  const std::vector<bool> yes_or_no = find_yes_or_no(model.graph, model.inputs);
+  std::vector<NodeId> roots;
+  for (Output& output : model.outputs) {
+    output.yes_or_no = yes_or_no[output.node] && Unit::parse(output.unit).str().empty();
+    roots.push_back(output.node);
+  }
+  for (const Condition& condition : model.evidence) roots.push_back(condition.node);
   const std::vector<bool> used = model.inputs_behind(roots);
   for (std::size_t i = 0; i < used.size(); ++i) model.inputs[i].used = used[i];
   find_sources(model);
+  find_informed_inputs(model);
   if (allow_unset) return model;
   require_complete(model);
   require_assignments_matter(model);

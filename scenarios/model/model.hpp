@@ -4,7 +4,7 @@
 #include <span>
 
 #include "distributions/copula.hpp"
-#include "scenarios/model/formulas.hpp"
+#include "scenarios/model/condition.hpp"
 #include "scenarios/tables/draws.hpp"
 
 namespace giveortake {
@@ -18,7 +18,8 @@ struct Input {
   std::optional<double> constant;
   std::optional<Distribution> distribution;
   std::optional<std::size_t> column;  // of the draws
-  bool used = false;                  // by a reported output, perhaps through a correlation
+  bool used = false;                  // by a reported output or the evidence, perhaps through a correlation
+  bool informed = false;              // the evidence bears on it, likewise
 
   [[nodiscard]] const std::string& name() const { return declared.name; }
   [[nodiscard]] const std::string& drawn_as() const { return distribution ? declared.drawn_as() : name(); }
@@ -34,6 +35,7 @@ struct Output {
   std::string unit;
   NodeId node = 0;
   std::optional<double> headline;
+  bool yes_or_no = false;
 
   [[nodiscard]] const std::string& name() const { return declared.name; }
 };
@@ -66,6 +68,7 @@ struct Model {
   std::vector<Output> outputs;  // those that are reported
   std::vector<Source> sources;  // in order of name
   std::vector<SourceGroup> groups;
+  std::vector<Condition> evidence;
   std::shared_ptr<const Draws> draws;
   std::vector<std::string> warnings;
 
@@ -73,12 +76,18 @@ struct Model {
   [[nodiscard]] std::vector<double> evaluate(std::span<const double> input_values) const;
   /// For each input, whether it appears in the node's formula.
   [[nodiscard]] std::vector<bool> inputs_behind(std::span<const NodeId> nodes) const;
+  /// Whether the evidence bears on any input in the node's formula.
+  [[nodiscard]] bool is_informed(NodeId node) const;
   /// The marked inputs, in their order, with those that take the same percentile together.
   [[nodiscard]] std::vector<Member> members_of(const std::vector<bool>& marked) const;
   [[nodiscard]] std::vector<Member> members_behind(NodeId node) const {
     return members_of(inputs_behind({&node, 1}));
   }
 };
+
+/// For each node, whether its form makes it a truth: a comparison, an input that is 0 or 1, or such joined by and,
+/// or and not.
+std::vector<bool> find_yes_or_no(const Graph& graph, std::span<const Input> inputs);
 
 /// Throws InputError. With `allow_unset`, inputs may still lack values, as in a layer meant to be built on.
 Model check_scenario(Scenario scenario, std::shared_ptr<const Draws> draws = nullptr, bool allow_unset = false);

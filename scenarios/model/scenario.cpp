@@ -55,6 +55,8 @@ const std::string& Quantity::drawn_as() const {
 
 std::string Quantity::subject() const { return (is_output ? "output " : "input ") + quoted_text(name); }
 
+std::string Statement::subject() const { return "the statement " + quoted_text(that.text); }
+
 const Quantity* Scenario::find(std::string_view name) const {
   const auto found = std::ranges::find(quantities, name, &Quantity::name);
   return found == quantities.end() ? nullptr : &*found;

@@ -86,6 +86,15 @@ struct Group {
   Place place;
 };
 
+/// Something that is known, under [[given]].
+struct Statement {
+  Written that;
+  std::string source;
+
+  /// "the statement 'price < 2'".
+  [[nodiscard]] std::string subject() const;
+};
+
 /// What one file says or, once layers are laid on each other, what all of them say. Names are not yet checked.
 struct Scenario {
   std::string origin;
@@ -99,6 +108,7 @@ struct Scenario {
   std::vector<Scope> scopes;
   std::vector<Correlation> correlations;
   std::vector<Group> groups;
+  std::vector<Statement> given;
   std::map<std::string, Written> run;  // defaults for options, whose declarations check them
 
   std::vector<std::string> changed;       // by --with and --set
@@ -116,6 +126,7 @@ inline constexpr std::size_t kEntries = 300'000;                    // keys and 
 inline constexpr std::size_t kFormulaBytes = std::size_t{8} << 20;  // with values, in one file
 inline constexpr std::size_t kScopes = 1024;
 inline constexpr std::size_t kGroups = 1024;
+inline constexpr std::size_t kStatements = 256;
 inline constexpr std::size_t kInputs = 10'000;
 inline constexpr std::size_t kFormulas = 4096;
 inline constexpr std::size_t kReportedOutputs = 512;

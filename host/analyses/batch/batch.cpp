@@ -49,11 +49,18 @@ Changes laid_over(Changes changes, const Changes& row) {
 }
 
 Result for_a_table(const Result& whole) {
-  Result slim{{.samples = whole.samples, .precision = whole.precision, .warnings = whole.warnings}};
+  Result slim{{.samples = whole.samples,
+               .precision = whole.precision,
+               .evidence = whole.evidence,
+               .warnings = whole.warnings}};
   slim.interval = whole.interval;
   for (const auto& [name, output] : whole.outputs) {
-    slim.outputs.emplace_back(name,
-                              OutputResult{.unit = output.unit, .mean = output.mean, .interval = output.interval});
+    slim.outputs.emplace_back(name, OutputResult{.unit = output.unit,
+                                                 .yes_or_no = output.yes_or_no,
+                                                 .mean = output.mean,
+                                                 .invalid = output.invalid,
+                                                 .may_vary = output.may_vary,
+                                                 .interval = output.interval});
     slim.outputs.back().second.quantiles.emplace_back(0.5, output.median());
   }
   return slim;
@@ -155,7 +162,8 @@ class BatchRunner {
       row.options.work_factor = rows_;  // a GPU's start-up is paid once
       result =
           is_slim ? for_a_table(propagate(row, engine, {observer.cancel})) : run(row, engine, {observer.cancel});
-      result->scenario.clear();  // the key stands for it
+      result->scenario.clear();                                       // the key stands for it
+      for (auto& [name, output] : result->outputs) output.bins = {};  // they would outweigh the rest of a row
       if (journal_) journal_->add(key, *result);
     }
     if (!is_slim) result->scenario = std::move(toml);

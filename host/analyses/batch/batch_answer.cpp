@@ -7,7 +7,7 @@ namespace giveortake {
 namespace {
 
 void write_row(JsonWriter& json, const BatchRow& row) {
-  constexpr std::array kOfResult{"samples", "seed", "precision", "warnings", "inputs", "outputs"};
+  constexpr std::array kOfResult{"samples", "seed", "precision", "evidence", "warnings", "inputs", "outputs"};
   json.object([&] {
     json.members(ref_to(row),
                  [&](std::string_view key) { return key != "result" && (key != "error" || !row.error.empty()); });

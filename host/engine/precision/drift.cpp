@@ -126,6 +126,12 @@ Drift ProbedOutput::from_misplacing(double share) const {
   return {share * range, share * range * range, std::vector<double>(levels_.size(), share)};
 }
 
+Drift ProbedOutput::from_reweighting(double error) const {
+  Drift drift{error * std::sqrt(variance_), error * spread_of_squares_};
+  for (const double level : levels_) drift.shares.push_back(error * std::sqrt(level * (1 - level)));
+  return drift;
+}
+
 double ProbedOutput::safe_samples(const Drift& drift) const {
   double safe =
       std::min(count_for(std::sqrt(variance_), drift.mean), count_for(spread_of_squares_, drift.variance));

@@ -37,6 +37,9 @@ class ProbedOutput {
   /// If this share of the samples were anywhere else in the output's range.
   [[nodiscard]] Drift from_misplacing(double share) const;
 
+  /// If each sample's weight were off by this share, as a root mean square.
+  [[nodiscard]] Drift from_reweighting(double error) const;
+
   /// The most independent samples, and base samples for indices, at which the drift is still allowed.
   [[nodiscard]] double safe_samples(const Drift& drift) const;
   [[nodiscard]] double safe_base_samples(const Drift& drift) const;

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "host/engine/pick_freeze.hpp"
-#include "host/engine/precision/node_watch.hpp"
+#include "host/engine/precision/evidence_watch.hpp"
 #include "kernels/tally_targets.hpp"
 
 namespace giveortake {
@@ -20,6 +20,10 @@ constexpr std::size_t kMostTailProbes = 32;
 /// Of nodes times inputs and rows. Past this, even the fewest probes would take longer than single precision saves.
 constexpr std::size_t kMostWork = 50'000'000;
 
+/// Under evidence, the probes are sought among a sixteenth as many samples as the run tries, within these limits.
+constexpr Span kKeptProbes{64, 2048};
+constexpr Span kProbeTries{1 << 25, 1 << 30};
+
 /// The last 2^-32 of a tail is one float uniform. Doubles go on to 2^-53, which is cut into this many bands.
 constexpr int kTailBands = 7;
 constexpr int kOctavesPerBand = 3;
@@ -30,6 +34,9 @@ constexpr double kGrossError = 0x1p-10;
 constexpr double kOrdinaryNoise = 1e-5;
 /// If one probe has this share of the variance, the probes say nothing of the samples that will matter.
 constexpr double kHeavyShare = 0.25;
+
+constexpr const char* kUnbinnable =
+    "cannot be binned in floats: it varies too little for its size, or is too near overflow or underflow";
 
 /// An output that varies, or its logarithm.
 struct Examined {
@@ -62,24 +69,28 @@ class Examination {
         sample_graph_(fitted, SampleGraph::Purpose::kPilot),
         placed_(sample_graph_.builder.graph().splice(fitted.model.graph, sample_graph_.draw().inputs)),
         objections_(fitted.model, placed_),
+        evidence_(fitted.model, placed_),
         twins_(sample_graph_, choose_examined()),
         watch_(twins_) {}
 
   SingleGuard::BoundsByOutput run() {
-    if (examined_.empty()) return {};
+    require_bins_for_the_rest();
+    if (examined_.empty() && fitted_.evidence.empty()) return {};
     const std::size_t nodes = twins_.graph().size();
     const std::size_t rows = fitted_.model.draws ? fitted_.model.draws->rows() : 0;
     if (nodes * (twins_.probabilities().size() + rows) > kMostWork)
-      throw Objections::refuse(objections_.output(examined_[0].output),
+      throw Objections::refuse(objections_.output(examined_.empty() ? 0 : examined_[0].output),
                                "has too many inputs, operations or rows of draws to check");
     std::size_t probes = std::clamp(kWorkPerStage / nodes, kFewestProbes, kMostProbes);
     if (twins_.streams() == 0) probes = std::clamp<std::size_t>(rows, 1, probes);
 
+    if (!fitted_.evidence.empty()) probes = find_kept_probes(probes);
     probe_ordinary_samples(probes);
+    from_evidence_ = evidence_.errors(twins_, watch_);
     for (std::size_t i = 0; i < probes / 8; ++i) require_close(evaluate(twins_.extreme_probe(i, probes / 8)));
     for (const NodeId probability : twins_.probabilities()) probe_tails(probability);
     // Any row of the user's draws may be unlike the rest.
-    for (std::size_t row = 0; row < rows; ++row) require_close(evaluate(twins_.ordinary_probe(row, rows)));
+    for (std::size_t row = 0; row < rows; ++row) require_close(evaluate(twins_.any_probe(row, rows)));
     limit_for_atoms();
 
     SingleGuard::BoundsByOutput bounds;
@@ -93,8 +104,9 @@ class Examination {
  private:
   std::vector<NodeId> choose_examined() {
     Graph& graph = sample_graph_.builder.graph();
-    std::vector<NodeId> roots;
-    for (std::size_t output = 0; output < plans_.size(); ++output) {
+    std::vector<NodeId> roots = evidence_.roots();
+    for (std::size_t output = 0; output < fitted_.model.outputs.size(); ++output) {
+      if (evidence_.is_pinned(fitted_.model.outputs[output].node)) continue;
       const NodeId node = placed_[fitted_.model.outputs[output].node];
       if (const std::optional<double> constant = graph.constant_value(node); constant && std::isfinite(*constant))
         continue;
@@ -105,6 +117,30 @@ class Examination {
     }
     for (const Examined& one : examined_) roots.push_back(one.node);
     return roots;
+  }
+
+  /// Of what is tallied but not examined: the outputs that a figure gives, and the informed inputs.
+  void require_bins_for_the_rest() const {
+    const Model& model = fitted_.model;
+    for (std::size_t i = 0; i < plans_.size(); ++i) {
+      const bool is_output = i < model.outputs.size();
+      if ((is_output && !evidence_.is_pinned(model.outputs[i].node)) || suits_floats(plans_[i].tally)) continue;
+      throw Objections::refuse(
+          is_output ? objections_.output(i)
+                    : Objections::quantity(model.inputs[fitted_.informed[i - model.outputs.size()]].declared),
+          kUnbinnable);
+    }
+  }
+
+  std::size_t find_kept_probes(std::size_t most) {
+    for (std::size_t i = 0; i < most / 4; ++i) evidence_.see_any(twins_.evaluate(twins_.any_probe(i, most / 4)));
+    const std::size_t found =
+        twins_.find_kept_probes(std::min<std::size_t>(most, kKeptProbes.end),
+                                std::clamp(counts_.tried / 16, kProbeTries.begin, kProbeTries.end), control_);
+    if (found >= kKeptProbes.begin) return found;
+    throw Objections::refuse(EvidenceWatch::subject(*fitted_.evidence[0]),
+                             fitted_.evidence.size() > 1 ? "and the others keep too few samples to check"
+                                                         : "keeps too few samples to check");
   }
 
   std::vector<Twin> evaluate(const Probe& probe) {
@@ -143,6 +179,7 @@ class Examination {
     for (std::size_t i = 0; i < probes; ++i) {
       const std::vector<Twin> values = evaluate(twins_.ordinary_probe(i, probes));
       watch_.see_ordinary(values);
+      evidence_.see_kept(values);
       for (std::size_t e = 0; e < examined_.size(); ++e) samples[e].push_back(values[examined_[e].node]);
     }
     std::vector<double> levels(kQuantileLevels.begin(), kQuantileLevels.end());
@@ -169,10 +206,13 @@ class Examination {
     const std::size_t evaluations = twins_.probabilities().size() * 2 * (kTailBands + 3);
     const std::size_t probes =
         std::clamp<std::size_t>(kWorkPerStage / (evaluations * twins_.graph().size()), 1, kMostTailProbes);
+    // At worst, the evidence keeps all of that tail.
+    const double share_kept = twins_.graph().reachable(evidence_.roots())[probability] ? twins_.share_kept() : 1;
     std::vector<Drift> lost(examined_.size());
     for (std::size_t i = 0; i < 2 * probes; ++i) {
       const bool upper = i % 2 == 1;
       Probe probe = twins_.ordinary_probe(i / 2, probes);
+      probe.nudge = 0;
       if (const Node& node = twins_.graph()[probability]; node.op == Op::kUniform) {
         probe.bits[node.payload] = upper ? UINT32_MAX : 0;
         require_close(evaluate(probe));
@@ -184,7 +224,7 @@ class Examination {
         const std::vector<double> beyond =
             twins_.evaluate_with(probe, probability, {std::sqrt(top * bottom), upper});
         watch_.see_signs([&](NodeId id) { return beyond[id]; });
-        const double mass = (top - bottom) / static_cast<double>(probes);
+        const double mass = (top - bottom) / static_cast<double>(probes) / share_kept;
         for (std::size_t e = 0; e < examined_.size(); ++e) {
           const Examined& one = examined_[e];
           const double y = beyond[one.node];
@@ -217,17 +257,19 @@ class Examination {
   }
 
   /// The count of the sampler's own points that is as accurate as so many independent ones. A smooth model's error
-  /// with Sobol points falls about as 1 / n in each replicate; the finished run shows if it fell faster.
+  /// with Sobol points falls about as 1 / n in each replicate; the finished run shows if it fell faster. A sieve is
+  /// a jump, which takes away most of that gain.
   [[nodiscard]] double in_points(double independent) const {
-    return fitted_.options.sampler == Sampler::kSobol ? std::min(independent, std::sqrt(kReplicates * independent))
-                                                      : independent;
+    return fitted_.options.sampler == Sampler::kSobol && fitted_.evidence.empty()
+               ? std::min(independent, std::sqrt(kReplicates * independent))
+               : independent;
   }
 
   /// Keeps the limit if the run would exceed it, and by more than any other.
   void limit(double safe, std::uint64_t planned, const char* option, const Fault& fault) {
     const double share = safe / static_cast<double>(planned);
     if (share < (tightest_ ? tightest_->share_of_plan : 1))
-      tightest_ = {share, Objections::refuse(fault.subject, fault.words, safe, option)};
+      tightest_ = {share, Objections::refuse(fault.subject, fault.words, safe / twins_.share_kept(), option)};
   }
 
   [[nodiscard]] const char* samples_option() const {
@@ -257,10 +299,13 @@ class Examination {
     if (const std::optional<Fault> fatal = fatal_fault(one, behind, rounding))
       throw Objections::refuse(fatal->subject, fatal->words);
     const NodeWatch::Jumps jumps = watch_.jumps(behind);
-    const std::array<std::pair<Drift, Fault>, 3> causes{
+    Drift from_evidence = probed.from_misplacing(from_evidence_.misplaced);
+    from_evidence += probed.from_reweighting(from_evidence_.reweighted);
+    const std::array<std::pair<Drift, Fault>, 4> causes{
         {{probed.from_rounding(), rounding},
          {probed.from_misplacing(jumps.chance), {objections_.step(jumps.likeliest, one.output), Objections::kJump}},
-         {one.from_tails, {objections_.output(one.output), heavy_tail(one)}}}};
+         {one.from_tails, {objections_.output(one.output), heavy_tail(one)}},
+         {from_evidence, {from_evidence_.worst, EvidenceWatch::kFault}}}};
     Drift total;
     for (const auto& [drift, fault] : causes) total += drift;
 
@@ -308,9 +353,7 @@ class Examination {
     if (atom != nullptr)
       return Fault{output,
                    fmt::format("is sometimes exactly {}, which floats cannot be relied on to give", atom->exact)};
-    return Fault{
-        output,
-        "cannot be binned in floats: it varies too little for its size, or is too near overflow or underflow"};
+    return Fault{output, kUnbinnable};
   }
 
   /// They are on the log scale where that is asked for and defined.
@@ -328,6 +371,8 @@ class Examination {
   SampleGraph sample_graph_;
   std::vector<NodeId> placed_;
   Objections objections_;
+  EvidenceWatch evidence_;
+  EvidenceWatch::Errors from_evidence_;
   std::vector<Examined> examined_;
   Twins twins_;
   NodeWatch watch_;

@@ -40,7 +40,7 @@ std::optional<InputError> SingleGuard::objection_to(const Result& result) const 
   const Objections objections(model_, {});
   for (std::size_t number = 0; number < result.outputs.size(); ++number) {
     const auto linear = bounds_.find({number, false});
-    if (linear == bounds_.end()) continue;  // a constant, which is never rounded
+    if (linear == bounds_.end()) continue;  // a constant, which is never rounded, or a figure that was given
     const OutputResult& output = result.outputs.at(number).second;
     const auto refuse = [&](const std::string& fault) {
       return Objections::refuse(objections.output(number), fault);
@@ -51,7 +51,8 @@ std::optional<InputError> SingleGuard::objection_to(const Result& result) const 
           output.invalid));
     if (linear->second.mean > kAllowedDrift * output.mean_error)
       return refuse("has a mean so well sampled that rounding could move it by a tenth of its Monte Carlo error");
-    if (result.analyses.empty() || output.constant) continue;
+    // Indices from kept samples are summed in double, and move no more than the variance does.
+    if (result.analyses.empty() || output.constant || result.evidence) continue;
 
     const auto bounds =
         output.sensitivity ? bounds_.find({number, output.sensitivity->scale == "log"}) : bounds_.end();

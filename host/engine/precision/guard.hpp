@@ -9,8 +9,9 @@ namespace giveortake {
 
 /// How much a run will draw, at most.
 struct PlannedCounts {
-  std::uint64_t samples = 0;
-  std::uint64_t base_samples = 0;  // 0 if there are no indices
+  std::uint64_t samples = 0;       // with evidence, those that it will keep
+  std::uint64_t base_samples = 0;  // 0 if there are no pick-freeze indices
+  std::uint64_t tried = 0;         // only with evidence
 };
 
 /// Decides whether single precision could move any figure by a tenth of its Monte Carlo error. docs/precision.md

@@ -1,6 +1,9 @@
 #include "host/engine/precision/twins.hpp"
 
 #include <algorithm>
+#include <set>
+
+#include "host/engine/evidence/search.hpp"
 
 namespace giveortake {
 namespace {
@@ -19,7 +22,28 @@ Twins::Twins(const SampleGraph& sample_graph, std::span<const NodeId> roots) : s
   }
 }
 
+std::size_t Twins::find_kept_probes(std::size_t wanted, std::uint64_t tries, const Control& control) {
+  const KeptPilot found =
+      find_kept_pilot(sample_graph_.fitted, {Sampler::kRandom, kProbeSeed, tries}, wanted, control);
+  std::set<std::size_t> rows;  // one that came twice would pass for a value with a chance of its own
+  for (std::size_t i = 0; i < found.numbers.size(); ++i) {
+    if (found.rows.empty()) kept_.emplace_back(found.numbers[i], 0);
+    if (!found.rows.empty() && rows.insert(found.rows[i]).second)
+      kept_.emplace_back(found.numbers[i], found.rows[i]);
+  }
+  share_kept_ = found.share;
+  return kept_.size();
+}
+
 Probe Twins::ordinary_probe(std::size_t number, std::size_t count) const {
+  if (kept_.empty()) return any_probe(number, count);
+  const auto [sample, row] = kept_[number % kept_.size()];
+  // Rare evidence leaves few floats to a uniform, and two probes with the same one must not pass for an atom
+  // either.
+  return {any_probe(sample, 1).bits, row, static_cast<double>(number) * 0x1p-20};
+}
+
+Probe Twins::any_probe(std::size_t number, std::size_t count) const {
   Probe probe;
   for (const Stream& stream : sample_graph_.builder.tables().streams)
     probe.bits.push_back(philox::bits<float>(kProbeSeed, stream.id, 0, number));
@@ -28,7 +52,7 @@ Probe Twins::ordinary_probe(std::size_t number, std::size_t count) const {
 }
 
 Probe Twins::extreme_probe(std::size_t number, std::size_t count) const {
-  Probe probe = ordinary_probe(number, count);
+  Probe probe = any_probe(number, count);
   for (std::uint32_t& bits : probe.bits) {
     const Folded<double> p = fold(exact_uniform(bits));
     const double both_tails = 2 * p.tail;
@@ -49,7 +73,7 @@ bool Twins::is_probability(const Node& node) const {
 /// A copula's rank stops where that of floats does, since what lies beyond is counted apart.
 double Twins::exact_leaf(const Probe& probe, const Node& node, double x) const {
   if (node.op == Op::kLoad) return loaded(probe, node.payload);
-  if (node.op == Op::kUniform) return exact_uniform(probe.bits[node.payload]);
+  if (node.op == Op::kUniform) return exact_uniform(probe.bits[node.payload]) + probe.nudge * 0x1p-32;
   const double value = giveortake::evaluate(curve(node).curve, x);
   return is_probability(node) ? std::clamp<double>(value, kLeastTail<float>, 1.0 - kLeastTail<float>) : value;
 }

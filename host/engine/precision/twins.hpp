@@ -11,6 +11,7 @@ namespace giveortake {
 struct Probe {
   std::vector<std::uint32_t> bits;  // for each stream
   std::size_t row = 0;              // of the user's draws
+  double nudge = 0;                 // of each exact uniform, as a share of one step
 };
 
 /// A node's value in both precisions.
@@ -40,8 +41,15 @@ class Twins {
     return sample_graph_.builder.tables().curves[node.payload];
   }
 
+  /// Looks among that many samples for the ordinary probes under evidence, and returns how many there are.
+  std::size_t find_kept_probes(std::size_t wanted, std::uint64_t tries, const Control& control);
+  [[nodiscard]] double share_kept() const { return share_kept_; }
+
   /// The same for every seed, so that a scenario is not safe on one run and unsafe on the next.
+  /// Under evidence, they are samples that it keeps.
   [[nodiscard]] Probe ordinary_probe(std::size_t number, std::size_t count) const;
+  /// One that pays no heed to the evidence.
+  [[nodiscard]] Probe any_probe(std::size_t number, std::size_t count) const;
   /// With every input about twice as many deviations out, to stand for the rarest samples of a long run.
   [[nodiscard]] Probe extreme_probe(std::size_t number, std::size_t count) const;
 
@@ -58,6 +66,8 @@ class Twins {
   const SampleGraph& sample_graph_;
   std::vector<NodeId> needed_;
   std::vector<NodeId> probabilities_;
+  double share_kept_ = 1;
+  std::vector<std::pair<std::uint64_t, std::size_t>> kept_;  // each a sample's number and row
 };
 
 }  // namespace giveortake

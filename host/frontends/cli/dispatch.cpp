@@ -145,7 +145,7 @@ void declare_commands(CLI::App& app, Arguments& arguments, Action& chosen) {
 
   Command plot = add("plot", "One chart of a stored result, as SVG", plot_command);
   plot.stored().output("CHART.svg", "The chart to write; a .csv gets its data")->required();
-  plot.text("--chart", "KIND", "distribution (default), exceedance, drivers or tornado", arguments.chart);
+  plot.text("--chart", "KIND", "distribution (default), exceedance, drivers, tornado or evidence", arguments.chart);
   plot.text("--of", "OUTPUT", "By default the output with a headline, or the first", arguments.chart_of);
 
   Command serve = add("serve", "The workshop: drag the assumptions in a browser", serve_command);

@@ -79,8 +79,7 @@ Json glance(const Result& result) {
   Json lines = Json::array();
   for (const auto& [name, output] : result.outputs) {
     if (lines.size() == 3 || !output.counterpart.empty()) continue;
-    lines.push_back(
-        printable(result.label_of(name) + ": " + with_interval(output.unit, output.median(), output.interval)));
+    lines.push_back(printable(result.label_of(name) + ": " + figure(output, result.counted())));
   }
   return lines;
 }
@@ -91,6 +90,7 @@ void keep_within_limits(Options& options) {
                      "use 'giveortake run' for more");
   }
   options.tolerance.reset();
+  options.sample_cap = Workshop::kMostSamples;
   options.keep = std::min(options.keep, Options().keep);
   options.sensitivity_samples =
       std::min(options.sensitivity_samples.value_or(UINT64_MAX), Options::kDefaultBaseSamples);

@@ -10,7 +10,7 @@ struct Chart {
   std::string csv;
 };
 
-/// "distribution", "exceedance", "drivers" and "tornado".
+/// "distribution", "exceedance", "drivers", "tornado" and "evidence".
 const std::vector<std::string>& chart_kinds();
 
 Chart draw_chart(const Result& result, const std::string& output, const std::string& kind, Canvas::Form form);
@@ -19,7 +19,7 @@ Chart draw_chart(const Result& result, const std::string& output, const std::str
 Chart require_chart(const Result& result, const std::string& output, const std::string& kind);
 
 /// The share of the samples at or above each inner edge of the histogram.
-std::vector<std::pair<double, double>> exceedance(const OutputResult& output);
+std::vector<std::pair<double, double>> exceedance(const Histogram& histogram);
 
 /// Medians, intervals and headlines in one unit, on a log axis, by title.
 Chart draw_side_by_side(const std::string& subject, const Named<OutputResult>& outputs, Canvas::Form form);

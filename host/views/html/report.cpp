@@ -48,9 +48,9 @@ std::string exceedance_slider(const Result& result, const OutputResult& output) 
   const int digits = Amounts::digits_for(output.interval.low, output.interval.high) + 1;
   if (!output.histogram.is_whole()) return "";
   std::string readings;
-  for (const auto& [value, share] : exceedance(output)) {
+  for (const auto& [value, share] : exceedance(output.histogram)) {
     readings += fmt::format("{}{} or more: {}", readings.empty() ? "" : "|", amounts(value, digits),
-                            share_of_samples(share, result.samples - output.invalid));
+                            share_of_samples(share, result.counted() - output.invalid));
   }
   return fmt::format(
       R"(<label class="reader"><output>Slide to read the chance of any value</output><input type="range" min="0" max="{}" data-readings="{}"></label>)",
@@ -80,20 +80,25 @@ std::string output_html(const Result& result, const std::string& name, bool unfo
   const Amounts amounts(output.unit, median);
   const int digits = Amounts::digits_for(output.interval.low, output.interval.high);
   const bool varies = !output.constant && !std::isnan(median);
+  std::string large = varies ? amounts(median, digits) : amounts.exact(median, 3);
+  std::string small = varies ? fmt::format("{:g}% range: {}", 100 * result.interval,
+                                           amounts.range(output.interval.low, output.interval.high, digits))
+                             : (output.constant ? "in every sample" : "as no sample is finite");
+  if (output.yes_or_no && !std::isnan(median)) large = chance_of(output, result.counted()), small = "chance of yes";
   std::string html = fmt::format(
       R"(<article data-output="{}" data-median="{}"><h3>{}</h3><p class="figure"><strong>{}</strong> <span>{}</span></p>)",
-      html_text(name), median, html_text(result.label_of(name)),
-      html_text(varies ? amounts(median, digits) : amounts.exact(median, 3)),
-      html_text(varies ? fmt::format("{:g}% range: {}", 100 * result.interval,
-                                     amounts.range(output.interval.low, output.interval.high, digits))
-                       : (output.constant ? "in every sample" : "as no sample is finite")));
-  if (output.headline && !std::isnan(median))
+      html_text(name), median, html_text(result.label_of(name)), html_text(large), html_text(small));
+  if (output.prior && (varies || output.prior->informed))
+    html += element("p", "aside", "Before the evidence: " + figure_before(output) + ".");
+  if (output.headline && !output.stated && !std::isnan(median))
     html += element("p", "headline", where_headline_falls(result, output));
   if (!varies) return html + "</article>";
   const auto chart = [&](const std::string& kind) {
     return chart_html(draw_chart(result, name, kind, Canvas::Form::kFluid),
                       draft ? Chart() : draw_chart(result, name, kind, Canvas::Form::kFixed), name + "-" + kind);
   };
+  if (output.yes_or_no)
+    return html + fmt::format(R"(<div class="pair">{}{}</div></article>)", chart("distribution"), chart("drivers"));
   return html +
          fmt::format(
              R"(<div class="pair">{}{}</div><details data-key="{}"{}><summary>Chances, one input at a time, and statistics</summary><div class="pair"><div>{}{}</div>{}</div>{}</details></article>)",
@@ -130,6 +135,18 @@ std::string scopes_html(const Result& result, bool draft) {
   if (result.comparison) add("a.", result.comparison->a);
   if (result.comparison) add("b.", result.comparison->b);
   return html;
+}
+
+std::string evidence_html(const Result& result, bool draft) {
+  if (!result.evidence) return "";
+  Page page(Page::Form::kHtml);
+  add_evidence(result, result.inputs, page);
+  const auto chart = [&](Canvas::Form form) {
+    return draw_chart(result, result.leading_output(), "evidence", form);
+  };
+  return fmt::format(
+      R"(<section><h2>What was given</h2><div class="pair"><div>{}</div>{}</div></section>)", page.str(),
+      chart_html(chart(Canvas::Form::kFluid), draft ? Chart() : chart(Canvas::Form::kFixed), "evidence"));
 }
 
 std::string assumptions_html(const Result& result) {
@@ -201,7 +218,7 @@ std::string figures_html(const Result& result, bool draft) {
     add_comparison(result, page);
     html += "<section><h2>Side by side</h2>" + page.str() + "</section>";
   }
-  return html + scopes_html(result, draft) + assumptions_html(result);
+  return html + evidence_html(result, draft) + scopes_html(result, draft) + assumptions_html(result);
 }
 
 std::string report_page(const std::string& title, const std::string& body) {

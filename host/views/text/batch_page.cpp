@@ -18,6 +18,7 @@ struct Overview {
   std::size_t refused = 0;
   double interval = kNaN;
   bool has_dates = false;
+  std::optional<Evidence> evidence;  // of the first row that has any
 
   explicit Overview(const Batch& batch) {
     for (const BatchRow& row : batch.rows) {
@@ -25,6 +26,7 @@ struct Overview {
       has_dates |= !row.price_date.empty();
       if (!row.result) continue;
       interval = row.result->interval;
+      if (!evidence) evidence = row.result->evidence;
       for (const auto& [name, output] : row.result->outputs) {
         if (std::ranges::count(outputs, name) == 0) outputs.push_back(name);
       }
@@ -45,6 +47,7 @@ void for_each_line(const Batch& batch, const Overview& overview, const std::func
   const auto outputs = std::span(overview.outputs).first(std::min(overview.outputs.size(), kMostShown));
   Page::Row cells{"name"};
   cells.insert(cells.end(), outputs.begin(), outputs.end());
+  if (overview.evidence) cells.emplace_back("samples kept");
   if (overview.has_dates) cells.emplace_back(batch_guide().dated_heading);
   cells.emplace_back("fell back on the scenario");
   use(cells);
@@ -53,8 +56,9 @@ void for_each_line(const Batch& batch, const Overview& overview, const std::func
     cells = {shortened(row.name, 28)};
     for (const std::string& name : outputs) {
       const OutputResult* output = row.result->outputs.find(name);
-      cells.push_back(output != nullptr ? with_interval(output->unit, output->median(), output->interval) : "");
+      cells.push_back(output != nullptr ? figure(*output, row.result->counted()) : "");
     }
+    if (overview.evidence) cells.push_back(grouped(row.result->counted()));
     if (overview.has_dates) cells.push_back(row.price_date);
     cells.push_back(row.fell_back_listed());
     use(cells);
@@ -92,8 +96,9 @@ void print_batch(const Batch& batch, Page::Form form, const Sink& sink) {
         fmt::format(" Each figure is a median, with its {:g}% interval. --csv, --json and -o give every output.",
                     100 * overview.interval);
   }
+  if (overview.evidence) footer += " Each is given that " + overview.evidence->in_words + ".";
   if (form == Page::Form::kTerminal) {
-    Table table("lllll");
+    Table table("llllll");
     for_each_line(batch, overview, [&](const Page::Row& cells) { table.measure(cells); });
     sink(wrapped(batch.title));
     for_each_line(batch, overview, [&](const Page::Row& cells) { sink(table.line(cells)); });
@@ -142,6 +147,7 @@ void write_batch_table(const Batch& batch, const RowSink& sink) {
   for (const std::string& name : overview.outputs) {
     for (const char* part : kParts) cells.emplace_back(name + part);
   }
+  if (overview.evidence) cells.insert(cells.end(), {"tried", "kept"});
   cells.insert(cells.end(), {"interval", "price_date", "fell_back", "ignored", "warnings", "error"});
   sink(cells);
   for (const BatchRow& row : batch.rows) {
@@ -154,6 +160,10 @@ void write_batch_table(const Batch& batch, const RowSink& sink) {
       } else {
         cells.resize(cells.size() + kParts.size());
       }
+    }
+    if (overview.evidence) {
+      cells.insert(cells.end(), {row.result ? static_cast<double>(row.result->samples) : kNaN,
+                                 row.result ? static_cast<double>(row.result->counted()) : kNaN});
     }
     cells.insert(cells.end(),
                  {row.result ? row.result->interval : kNaN, row.price_date, row.fell_back_listed(),

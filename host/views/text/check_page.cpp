@@ -79,9 +79,10 @@ std::string plausibility(const Implied& implied) {
                         : fmt::format("implausibly {}: under 1 in 1,000", side);
 }
 
-void add_implied(const Judgement& judgement, Page& page) {
+void add_implied(const Check& check, const Judgement& judgement, Page& page) {
   if (judgement.implied.empty()) return;
   page.add_heading("What each input alone would have to be (the rest as set, published or typical)");
+  if (check.evidence) page.add_paragraph("This goes by the assumptions alone, before the evidence.");
   Page::Rows rows{{"input", "would be", "how likely"}};
   for (const auto& [name, implied] : judgement.implied) {
     std::vector<std::string> values;
@@ -100,8 +101,9 @@ void add_judgement(const Check& check, const Judgement& judgement, Page& page) {
   page.add_paragraph(
       fmt::format("Verdict: {}. {}", judgement.verdict, where_it_falls(judgement, judgement.samples)));
   page.add_quotation(judgement.sentence);
+  add_evidence(check, judgement.inputs, page);
   add_other_scopes(judgement, page);
-  add_implied(judgement, page);
+  add_implied(check, judgement, page);
   add_questions(judgement.questions, judgement.unit, page);
   if (page.is_markdown()) add_sources(judgement.inputs, page);
 }

@@ -18,7 +18,9 @@ void add_distributions(const Result& result, Page& page) {
   for (const std::string& name : result.comparison->outputs) {
     const OutputResult& a = result.outputs["a." + name];
     const OutputResult& b = result.outputs["b." + name];
-    rows.push_back({name, figure(a), figure(b)});
+    rows.push_back({name, figure(a, result.counted()), figure(b, result.counted())});
+    if (a.prior && b.prior && (a.prior->informed || b.prior->informed))
+      rows.push_back({"  before", figure_before(a), figure_before(b)});
     std::string text = in_sentence(described(result.scope_of(b)));
     if (result.scope_of(a).leaves_out != result.scope_of(b).leaves_out)
       text = fmt::format("for A, {}; for B, {}", in_sentence(described(result.scope_of(a))), text);
@@ -40,7 +42,8 @@ void add_readings(const Result& result, Page& page) {
                                        name == "as_asked" ? "As asked" : "Like for like", listed(reading.shared)));
     Page::Rows rows{{"output", "A over B", "A exceeds B"}};
     for (const auto& [output, ratio] : reading.ratios)
-      rows.push_back({output, with_interval("", ratio.median, ratio.interval), chance(ratio, result.samples)});
+      rows.push_back({output, with_interval("", ratio.median, ratio.interval),
+                      chance(ratio, result.evidence ? reading.samples : result.samples)});
     page.add_table(rows);
   }
 }
@@ -70,6 +73,7 @@ std::string render_comparison(const Result& result, Page::Form form) {
   page.add_paragraph(describe_what_if(result));
   if (!result.sentence.empty()) page.add_quotation(result.sentence);
   add_comparison(result, page);
+  add_evidence(result, result.inputs, page);
   if (page.is_markdown()) add_sources(result.inputs, page);
   return page.str();
 }

@@ -49,6 +49,7 @@ std::size_t add_rows(const std::string& name, const Sensitivity& sensitivity, Ta
     for (const auto& [input, index] : shown) table.add_row({"  " + key_text(input), cell(&index)});
     rows += shown.size();
   };
+  if (sensitivity.method == Sensitivity::kGivenData) add_list("first order", sensitivity.first, SIZE_MAX);
   add_list("pair alone", sensitivity.second, kMostPairs);
   add_list("Shapley effect", sensitivity.shapley, SIZE_MAX);
   return rows;
@@ -60,8 +61,7 @@ std::string main_drivers(const Result& result, const OutputResult& output) {
   if (!output.sensitivity) return "";
   const Sensitivity& sensitivity = *output.sensitivity;
   std::vector<std::string> drivers;
-  for (const auto& [name, index] :
-       largest_first(sensitivity.shapley.empty() ? sensitivity.total : sensitivity.shapley)) {
+  for (const auto& [name, index] : largest_first(sensitivity.drivers())) {
     const bool is_group = std::ranges::count(result.groups, name) > 0;
     if (is_group || index.could_be_zero() || index.value < kLeastDriver || drivers.size() == kMostDrivers) continue;
     drivers.push_back(fmt::format("{} {:.0f}%", name, 100 * std::min(index.value, 1.0)));
@@ -85,12 +85,17 @@ std::string render_indices(const Result& result) {
   }
   if (scales.empty()) return "";
 
+  const char* kind = std::ranges::count(result.analyses, "shapley") > 0 ? "Shapley effects" : "total Sobol indices";
   std::string note = fmt::format(
       "Drivers are shares of the variance{} ({}).",
       scales.contains("log")
           ? (scales.size() == 1 ? " on a log scale" : ", on a log scale where the figure is always positive")
           : "",
-      std::ranges::count(result.analyses, "shapley") > 0 ? "Shapley effects" : "total Sobol indices");
+      result.evidence ? "first-order indices, estimated from the kept samples" : kind);
+  if (result.evidence)
+    note +=
+        " The evidence makes inputs dependent, which this allows for: shares may overlap, and add up to more than "
+        "100%.";
   if (!blocks.empty())
     note +=
         " Sobol indices treat dependent inputs as one group: " + listed(std::vector(blocks.begin(), blocks.end())) +
@@ -98,8 +103,8 @@ std::string render_indices(const Result& result) {
   if (!result.indices_requested && rows > kMostRowsUnasked) return wrapped(note);
 
   const std::string body = table.str();
-  return fmt::format("{}\nSensitivity indices, with 95% intervals, from {} base samples\n{}{}", wrapped(note),
-                     grouped(result.sensitivity_samples), body,
+  return fmt::format("{}\nSensitivity indices, with 95% intervals, from {} {} samples\n{}{}", wrapped(note),
+                     grouped(result.sensitivity_samples), result.evidence ? "kept" : "base", body,
                      body.find(")*") == std::string::npos ? "" : "  * cannot be told from zero\n");
 }
 

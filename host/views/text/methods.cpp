@@ -52,6 +52,14 @@ std::string describe_dependence(const Result& result) {
          (text.empty() ? " Inputs were assumed independent." : " Inputs were otherwise assumed independent.");
 }
 
+std::string describe_evidence(const Result& result) {
+  if (!result.evidence) return "";
+  return fmt::format(
+      " We then conditioned on evidence ({}) by rejection sampling, which kept {}. All figures and their errors "
+      "describe the kept samples.",
+      listed(result.evidence->as_read, "; "), how_many_kept(*result.evidence));
+}
+
 std::string describe_indices(const Result& result) {
   std::vector<std::string> logged;
   bool any = false;
@@ -62,7 +70,12 @@ std::string describe_indices(const Result& result) {
   if (!any) return "";
   const auto has = [&](const char* analysis) { return std::ranges::count(result.analyses, analysis) > 0; };
   std::string text;
-  if (has("sobol")) {
+  if (result.evidence) {
+    text += fmt::format(
+        " Since evidence makes the inputs dependent, only first-order indices were estimated, as correlation "
+        "ratios among the first {} kept samples.",
+        grouped(result.sensitivity_samples));
+  } else if (has("sobol")) {
     text +=
         " First-order and total Sobol indices were estimated by pick-freeze (Saltelli et al. 2010; Jansen 1999)";
     text += result.correlations.empty() && result.drawn.size() < 2
@@ -73,6 +86,7 @@ std::string describe_indices(const Result& result) {
   if (has("shapley"))
     text += " Shapley effects (Owen 2014; Song, Nelson and Staum 2016) were estimated by conditional resampling.";
   if (!logged.empty()) text += " The indices of " + listed(logged) + " are those of the logarithm.";
+  if (result.evidence) return text;
   return text + fmt::format(
                     " Indices used {} base samples, and their 95% intervals are jackknife intervals over "
                     "independent batches.",
@@ -82,7 +96,7 @@ std::string describe_indices(const Result& result) {
 }  // namespace
 
 std::string render_methods(const Result& result) {
-  std::string text = describe_sampling(result) + describe_dependence(result);
+  std::string text = describe_sampling(result) + describe_dependence(result) + describe_evidence(result);
   text += fmt::format(
       " We report medians and central {:g}% intervals, which reflect the assumed input distributions. Monte Carlo "
       "standard errors are separate from them, and come from {}.",

@@ -34,13 +34,17 @@ void write_batch_table(const Batch& batch, const RowSink& sink);
 
 /// The used inputs, each with its basis and source.
 void add_sources(const Named<InputResult>& inputs, Page& page);
+/// The statements, the samples that they kept, and each uncertain input before and after. Nothing if there are
+/// none.
+void add_evidence(const Provenance& made, const Named<InputResult>& inputs, Page& page);
+/// "100,412 of 77,000,000 samples (1 in 770)".
+std::string how_many_kept(const Evidence& evidence);
 void add_comparison(const Result& result, Page& page);
 void add_questions(std::span<const Question> questions, const std::string& unit, Page& page);
 /// The line that says what was changed; empty if nothing was.
 std::string describe_what_if(const Result& result);
 std::string describe_what_if(const std::vector<std::string>& changed);
 std::string where_headline_falls(const Result& result, const OutputResult& output);
-std::string figure(const OutputResult& output);
 std::string exact_or(const std::string& unit, double value, const char* otherwise);
 std::string described(const ScopeResult& scope);
 

@@ -31,6 +31,18 @@ std::string bars(const Histogram& histogram) {
   return histogram.scale == "log" ? text + " (log)" : text;
 }
 
+void add_before(const OutputResult& output, const Amounts& amounts, Table& table) {
+  const Prior& prior = *output.prior;
+  const Ends ends = prior.interval;
+  const int digits = Amounts::digits_for(ends.low, ends.high);
+  if (output.constant && ends.low == output.median() && ends.high == ends.low && !output.yes_or_no) return;
+  if (prior.informed && !output.yes_or_no && !std::isnan(prior.median)) {
+    table.add_row({"    before", "", amounts(prior.median, digits), amounts.range(ends.low, ends.high, digits)});
+  } else if (prior.informed || !output.constant) {
+    table.add_row({"    before", "", figure_before(output)});
+  }
+}
+
 void add_output(const Result& result, const std::string& name, const OutputResult& output, Table& table) {
   const std::string label = result.label_of(name);
   const double median = output.median();
@@ -44,7 +56,10 @@ void add_output(const Result& result, const std::string& name, const OutputResul
     note(output.invalid > 0 ? "No sample is finite." : "The file lacks its quantiles.");
     return;
   }
-  if (output.constant) {
+  if (output.yes_or_no) {
+    table.add_row({label, published.empty() ? "" : (output.as_published != 0 ? "yes" : "no"),
+                   chance_of(output, result.counted()), "chance of yes"});
+  } else if (output.constant) {
     table.add_row(
         {label, published, amounts.exact(median), output.invalid == 0 ? "in every sample" : "where finite"});
   } else {
@@ -52,10 +67,11 @@ void add_output(const Result& result, const std::string& name, const OutputResul
     table.add_row({label, published, amounts(median, digits),
                    amounts.range(output.interval.low, output.interval.high, digits), bars(output.histogram)});
   }
+  if (output.prior) add_before(output, amounts, table);
   if (output.may_vary) note("Its inputs vary, so a rarer value is not ruled out.");
-  if (output.headline) note(where_headline_falls(result, output));
+  if (output.headline && !output.stated) note(where_headline_falls(result, output));
   if (output.invalid > 0)
-    note(percentage(static_cast<double>(output.invalid) / static_cast<double>(result.samples)) +
+    note(percentage(static_cast<double>(output.invalid) / static_cast<double>(result.counted())) +
          " of the samples are not finite and are left out.");
   const std::string drivers = main_drivers(result, output);
   if (output.sensitivity) note(drivers.empty() ? kNoDriver : "Driven by " + drivers);
@@ -131,20 +147,27 @@ std::string render_footer(const Result& result) {
   for (const auto& [name, output] : result.outputs) {
     const double error =
         std::max({output.interval_errors.low, output.interval_errors.high, output.quantile_errors[0.5]});
-    if (!output.constant && output.interval.high > output.interval.low)
+    if (!output.constant && !output.yes_or_no && output.interval.high > output.interval.low)
       worst = std::max(worst, error / (output.interval.high - output.interval.low));
   }
-  std::string text = fmt::format(
-      "{} {}{}, seed {}, {}.", grouped(result.samples), result.sampler == "sobol" ? "Sobol points" : "samples",
-      result.precision == "single" ? " in single precision" : "", result.seed, result.processor);
+  std::string text =
+      fmt::format("{} {}{}{}, seed {}, {}.", grouped(result.counted()), result.evidence ? "kept " : "",
+                  result.sampler == "sobol" ? "Sobol points" : "samples",
+                  result.precision == "single" ? " in single precision" : "", result.seed, result.processor);
   if (result.tolerance) {
     text += fmt::format(result.tolerance->reached ? fmt::runtime(" The tolerance of {:g}% was reached.")
                                                   : fmt::runtime(" The cap was hit before the tolerance of {:g}%."),
                         100 * result.tolerance->target);
   }
   if (worst > 0)
-    text += fmt::format(" The ranges come from the assumptions; Monte Carlo error is at most {}% of a range.",
-                        rounded(100 * worst, 1));
+    text += fmt::format(" The ranges come from the assumptions{}; Monte Carlo error is at most {}% of a range.",
+                        result.evidence ? " and the evidence" : "", rounded(100 * worst, 1));
+  double of_chance = 0;
+  for (const auto& [name, output] : result.outputs)
+    of_chance = std::fmax(of_chance, output.yes_or_no ? output.mean_error : 0);
+  if (of_chance > 0)
+    text +=
+        fmt::format(" A chance's Monte Carlo error is at most {} percentage points.", rounded(100 * of_chance, 1));
   return wrapped(text);
 }
 
@@ -160,7 +183,7 @@ std::string where_headline_falls(const Result& result, const OutputResult& outpu
     if (headline.value == output.mean || std::abs(ratio - 1) < 0.005) return subject + " matches this.";
     return fmt::format("{} is {} this.", subject, headline.value < output.mean ? "below" : "above");
   }
-  const std::uint64_t samples = result.samples - output.invalid;
+  const std::uint64_t samples = result.counted() - output.invalid;
   const std::string words = on_atom_or_in_gap(headline.share_below, headline.share_at, headline.in_gap, samples);
   return fmt::format("{} {}.", subject,
                      words.empty() ? "is higher than " + share_of_samples(headline.share_below, samples) : words);
@@ -184,8 +207,10 @@ std::string render_result(const Result& result) {
   std::string text = wrapped(result.title);
   if (!result.changed.empty()) text += wrapped(describe_what_if(result));
   if (!result.sentence.empty()) text += wrapped(result.sentence, "  ", "  ") + "\n";
-  return text + render_outputs(result) + render_assumptions(result) + "\n" + render_footer(result) +
-         render_indices(result);
+  Page evidence(Page::Form::kTerminal);
+  add_evidence(result, result.inputs, evidence);
+  return text + render_outputs(result) + (result.evidence ? "\n" : "") + evidence.str() +
+         render_assumptions(result) + "\n" + render_footer(result) + render_indices(result);
 }
 
 }  // namespace giveortake

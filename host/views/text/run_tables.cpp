@@ -8,10 +8,6 @@
 
 namespace giveortake {
 
-std::string figure(const OutputResult& output) {
-  return with_interval(output.unit, output.median(), output.interval);
-}
-
 std::string exact_or(const std::string& unit, double value, const char* otherwise) {
   return std::isnan(value) ? otherwise : Amounts(unit, value).exact(value);
 }
@@ -40,17 +36,20 @@ std::string render_markdown(const Result& result) {
   for (const std::string& scope : result.scopes_in_order()) {
     Page::Rows rows{{"figure", "headline", "as published",
                      fmt::format("median ({:g}% interval)", 100 * result.interval), "drivers"}};
+    if (result.evidence) rows[0].insert(rows[0].end() - 2, "before the evidence");
     for (const auto& [name, output] : result.outputs) {
       if (output.scope != scope) continue;
       if (rows.size() == 1 && !scope.empty()) page.add_heading(described(result.scope_of(output)));
       const std::string drivers = main_drivers(result, output);
       rows.push_back({result.label_of(name), exact_or(output.unit, output.headline.value_or(Headline{}).value, ""),
-                      exact_or(output.unit, output.as_published, ""), figure(output),
+                      exact_or(output.unit, output.as_published, ""), figure(output, result.counted()),
                       output.sensitivity && drivers.empty() ? kNoDriver : drivers});
+      if (result.evidence) rows.back().insert(rows.back().end() - 2, figure_before(output));
     }
     page.add_table(rows);
     if (const ScopeResult* found = result.scopes.find(scope)) page.add_paragraph(found->note);
   }
+  add_evidence(result, result.inputs, page);
   add_sources(result.inputs, page);
   page.add_paragraph(fmt::format("From {} samples, seed {}, by giveortake {}.", grouped(result.samples),
                                  result.seed, result.version));

@@ -25,14 +25,15 @@ std::string with_commas(std::string digits) {
   return digits;
 }
 
-}  // namespace
-
-double half_of_last_digit(double figure) {
-  const std::string digits = fmt::format("{:.11e}", std::abs(figure));
-  const std::size_t exponent = digits.find('e');
-  const auto decimals = static_cast<int>(std::max<std::size_t>(digits.find_last_not_of('0', exponent - 1), 1)) - 1;
-  return std::pow(10.0, std::stoi(digits.substr(exponent + 1)) - decimals) / 2;
+std::string without_trailing_zeros(std::string number) {
+  if (number.find('.') == std::string::npos || number.find('e') != std::string::npos) return number;
+  const std::size_t end = number.find_last_of("0123456789") + 1;
+  const std::size_t last = number.find_last_not_of('0', end - 1);
+  const std::size_t keep = number[last] == '.' ? last : last + 1;
+  return number.erase(keep, end - keep);
 }
+
+}  // namespace
 
 std::string grouped(std::uint64_t count) { return with_commas(std::to_string(count)); }
 
@@ -95,21 +96,25 @@ std::string Amounts::operator()(double value, int digits) const {
 
 std::string Amounts::exact(double value, int digits) const {
   const double size = std::abs(value * factor_);
-  std::string number =
-      rounded(value * factor_, size >= 1e3 && size < 1e6 ? static_cast<int>(std::log10(size)) + 1 : digits);
-  if (number.find('.') != std::string::npos && number.find('e') == std::string::npos) {
-    const std::size_t end = number.find_last_of("0123456789") + 1;
-    const std::size_t last = number.find_last_not_of('0', end - 1);
-    const std::size_t keep = number[last] == '.' ? last : last + 1;
-    number.erase(keep, end - keep);
-  }
-  return with_unit(number);
+  return as_typed(value, size >= 1e3 && size < 1e6 ? static_cast<int>(std::log10(size)) + 1 : digits);
+}
+
+std::string Amounts::as_typed(double value, int digits) const {
+  return with_unit(without_trailing_zeros(rounded(value * factor_, digits)));
+}
+
+std::string Amounts::joined(std::string low, std::string high) const {
+  const std::string end = with_unit(std::move(high));
+  return (end.find('$') != std::string::npos ? with_unit(std::move(low)) : low) + " to " + end;
 }
 
 std::string Amounts::range(double low, double high, int digits) const {
-  const std::string end = (*this)(high, digits);
-  return (end.find('$') != std::string::npos ? (*this)(low, digits) : rounded(low * factor_, digits)) + " to " +
-         end;
+  return joined(rounded(low * factor_, digits), rounded(high * factor_, digits));
+}
+
+std::string Amounts::range_as_typed(double low, double high, int digits) const {
+  return joined(without_trailing_zeros(rounded(low * factor_, digits)),
+                without_trailing_zeros(rounded(high * factor_, digits)));
 }
 
 std::string html_text(std::string_view text) {

@@ -12,9 +12,6 @@ std::string grouped(std::uint64_t count);
 /// To that many significant digits, as people write it: 0.41, 9,500, 6.6M, 3.8e+25.
 std::string rounded(double value, int digits);
 
-/// How far a figure may have been rounded: 0.05 for 5.6, and 500,000 for 6 million.
-double half_of_last_digit(double figure);
-
 /// "30%", with enough digits that a small share is not 0% and a large one not 100%.
 std::string percentage(double share);
 
@@ -30,9 +27,13 @@ class Amounts {
   /// For a value that is known exactly. From a thousand to a million, it is written in full.
   [[nodiscard]] std::string exact(double value, int digits = 4) const;
   [[nodiscard]] std::string range(double low, double high, int digits) const;
+  /// For what a user typed: up to that many digits, with no zeros added.
+  [[nodiscard]] std::string as_typed(double value, int digits) const;
+  [[nodiscard]] std::string range_as_typed(double low, double high, int digits) const;
 
  private:
   [[nodiscard]] std::string with_unit(std::string number) const;
+  [[nodiscard]] std::string joined(std::string low, std::string high) const;
 
   std::string unit_;
   double factor_ = 1;

@@ -13,10 +13,18 @@ namespace {
 
 constexpr double kRarestPercentage = 0.001;  // anything rarer reads better as "1 in 5,000"
 
-const char* footing(bool constant, bool may_vary = false) {
+std::string footing(const Provenance& made, bool constant, bool may_vary = false, const char* figure = "range") {
+  if (made.evidence && made.counted() < Evidence::kFewestToQuote)
+    return fmt::format(" Only {} of the samples fit that evidence, too few for this to be quoted.", made.counted());
   if (may_vary) return " It never varied in the samples, though its inputs do, so a rarer value is not ruled out.";
-  return constant ? " It follows from stated assumptions."
-                  : " The range comes from stated assumptions, not from measurement.";
+  const char* ending =
+      made.evidence ? " and that evidence, which is taken on trust." : (constant ? "." : ", not from measurement.");
+  return (constant ? " It follows" : fmt::format(" The {} comes", figure)) + " from stated assumptions" + ending;
+}
+
+/// `sentence` starts with "For" or "In".
+std::string given_that(const Provenance& made, const std::string& sentence) {
+  return made.evidence ? "Given that " + made.evidence->in_words + ": " + in_sentence(sentence) : sentence;
 }
 
 /// Two, unless the ends would then be the same.
@@ -34,13 +42,6 @@ std::string subject(std::string title, const std::string& scope, const std::vect
   return notes.empty() ? title : title + " (" + listed(notes, "; ") + ")";
 }
 
-/// "Mass, in air" becomes "mass (in air)".
-std::string as_subject(const std::string& label) {
-  const std::size_t comma = label.find(", ");
-  return in_sentence(comma == std::string::npos ? label
-                                                : label.substr(0, comma) + " (" + label.substr(comma + 2) + ")");
-}
-
 std::string leaving_out(const std::string& what) { return what.empty() ? "" : " That leaves out " + what + "."; }
 
 std::string estimate(const Amounts& amounts, double median, Ends interval, bool constant, double level) {
@@ -49,6 +50,12 @@ std::string estimate(const Amounts& amounts, double median, Ends interval, bool 
          (constant ? ""
                    : fmt::format(", with a {:g}% range of {}", 100 * level,
                                  amounts.range(interval.low, interval.high, digits)));
+}
+
+std::string without_evidence(const Amounts& amounts, const std::optional<Prior>& prior) {
+  if (!prior || !prior->informed || !(prior->interval.low < prior->interval.high)) return "";
+  return " Without that evidence, the range is " +
+         amounts.range(prior->interval.low, prior->interval.high, prose_digits(prior->interval)) + ".";
 }
 
 std::string comparison_sentence(const Result& result) {
@@ -71,7 +78,7 @@ std::string comparison_sentence(const Result& result) {
                                 : ", if they share " + listed(comparison.shared),
       leaving_out(left_out),
       left_out_of_b == left_out || left_out_of_b.empty() ? "" : " The second leaves out " + left_out_of_b + ".",
-      footing(ratio.constant));
+      footing(result, ratio.constant));
 }
 
 std::string trust_in(const Judgement& judgement) {
@@ -92,12 +99,39 @@ std::string in_sentence(std::string label) {
   return label;
 }
 
+std::string as_subject(const std::string& label) {
+  const std::size_t comma = label.find(", ");
+  return in_sentence(comma == std::string::npos ? label
+                                                : label.substr(0, comma) + " (" + label.substr(comma + 2) + ")");
+}
+
 std::string with_interval(const std::string& unit, double median, Ends interval) {
   if (std::isnan(median)) return "undefined";
   const Amounts amounts(unit, median);
   if (interval.high - interval.low <= 1e-14 * std::abs(median)) return amounts.exact(median);
   const int digits = Amounts::digits_for(interval.low, interval.high);
   return amounts(median, digits) + " (" + amounts.range(interval.low, interval.high, digits) + ")";
+}
+
+std::string chance_of(const OutputResult& output, std::uint64_t samples) {
+  if (!output.may_vary) return percentage(output.mean);
+  // The rule of three, rounded up so that it stays a bound.
+  const double unseen = 3 / static_cast<double>(samples - output.invalid);
+  const double digit = std::pow(10.0, std::floor(std::log10(unseen)));
+  const double bound = std::min(std::ceil(unseen / digit - 1e-9) * digit, 1.0);
+  return output.mean == 0 ? "under " + percentage(bound) : "over " + percentage(1 - bound);
+}
+
+std::string figure(const OutputResult& output, std::uint64_t samples) {
+  if (output.yes_or_no && !std::isnan(output.mean)) return chance_of(output, samples) + " chance";
+  return with_interval(output.unit, output.median(), output.interval);
+}
+
+std::string figure_before(const OutputResult& output) {
+  const Prior& prior = output.prior.value();
+  if (!prior.informed) return "the same";
+  if (!output.yes_or_no || std::isnan(prior.mean)) return with_interval(output.unit, prior.median, prior.interval);
+  return (prior.mean == 0 || prior.mean == 1 ? "near " : "") + percentage(prior.mean);
 }
 
 std::string short_share(double share, std::uint64_t samples) {
@@ -125,17 +159,29 @@ std::string on_atom_or_in_gap(double share_below, double share_at, bool in_gap, 
 }
 
 std::string sentence_for(const Result& result) {
-  if (result.comparison) return comparison_sentence(result);
+  if (result.comparison) {
+    const std::string sentence = comparison_sentence(result);
+    return sentence.empty() ? "" : given_that(result, sentence);
+  }
   const std::string name = result.leading_output();
   const OutputResult& output = result.outputs[name];
   const double median = output.median();
   if (std::isnan(median)) return "";
   const ScopeResult scope = result.scope_of(output);
-  return fmt::format(
-      "For {}, {} comes to {}.{}{}", subject(result.title, scope.title, result.changed),
-      as_subject(result.label_of(name)),
-      estimate(Amounts(output.unit, median), median, output.interval, output.constant, result.interval),
-      leaving_out(scope.leaves_out), footing(output.constant, output.may_vary));
+  const Amounts amounts(output.unit, median);
+  const std::string label = as_subject(result.label_of(name));
+  std::string finding = fmt::format("{} comes to {}.", label,
+                                    estimate(amounts, median, output.interval, output.constant, result.interval));
+  if (output.yes_or_no) {
+    finding = fmt::format("the chance of \"{}\" is {}{}.", label, output.constant ? "" : "about ",
+                          chance_of(output, result.counted()));
+  }
+  if (output.prior && output.prior->informed)
+    finding += output.yes_or_no ? " Without that evidence, it is " + figure_before(output) + "."
+                                : without_evidence(amounts, output.prior);
+  return given_that(result, "For " + subject(result.title, scope.title, result.changed) + ", " + finding) +
+         leaving_out(scope.leaves_out) +
+         footing(result, output.constant, output.may_vary, output.yes_or_no ? "chance" : "range");
 }
 
 std::string sentence_for(const Check& check, const Judgement& judgement) {
@@ -158,8 +204,9 @@ std::string sentence_for(const Check& check, const Judgement& judgement) {
                           judgement.in_gap ? ", in a gap between the likely values" : "",
                           estimate(amounts, judgement.median, judgement.interval, judgement.constant, check.level));
   }
-  return start + finding + "." + leaving_out(judgement.leaves_out) + trust_in(judgement) +
-         footing(judgement.constant, judgement.may_vary);
+  return given_that(check, start) + finding + "." + without_evidence(amounts, judgement.prior) +
+         leaving_out(judgement.leaves_out) + trust_in(judgement) +
+         footing(check, judgement.constant, judgement.may_vary);
 }
 
 }  // namespace giveortake
