@@ -73,6 +73,14 @@ struct Call {
     request.draws_in_memory =
         std::make_shared<Draws>(Draws{std::string("the ") + analysis.option("draws").name, std::move(columns)});
   }
+
+  /// Each of the values is equally likely.
+  void set_to_array(const Draws::Column& array) {
+    const DataReference reference{"array"};
+    Assignment& assignment =
+        request.changes.set.emplace_back(array.input, "empirical('" + reference.file + "') " + array.unit, "set");
+    assignment.data[reference.key()] = std::make_shared<std::vector<double>>(array.values);
+  }
 };
 
 Draws::Column array_of(const std::string& name, const Numbers& values, Texts dimensions, const std::string& unit) {
@@ -139,6 +147,16 @@ py::list table_of(const Found& found) {
 
 void declare_answer(py::module_& module) {
   using Self = const Found&;
+  py::class_<BinnedDistribution>(module, "Distribution")
+      .def("quantile", py::vectorize(&BinnedDistribution::quantile))
+      .def("share_above", py::vectorize(&BinnedDistribution::share_above))
+      .def(py::pickle(
+          [](const BinnedDistribution& self) {
+            return std::array{self.bins().low, self.bins().high, self.bins().counts};
+          },
+          [](const std::array<std::vector<double>, 3>& lists) {
+            return BinnedDistribution({lists[0], lists[1], lists[2]});
+          }));
   py::class_<Found>(module, "Answer")
       .def("kind", [](Self self) { return self.answer->kind(); })
       .def("json", [](Self self) { return self.answer->json(); })
@@ -159,6 +177,10 @@ void declare_answer(py::module_& module) {
       // Only of the kind "result".
       .def("methods", [](Self self) { return render_methods(self.result()); })
       .def("leading_output", [](Self self) { return self.result().leading_output(); })
+      .def("distribution",
+           [](Self self, const std::string& output) { return self.result().outputs[output].distribution(); })
+      .def("has_bins",
+           [](Self self, const std::string& output) { return !self.result().outputs[output].bins.counts.empty(); })
       .def("svg", [](Self self, const std::string& output,
                      const std::string& kind) { return require_chart(self.result(), output, kind).svg; })
       .def("samples", [](Self self) {
@@ -188,6 +210,7 @@ void declare_calls(py::module_& module) {
       .def("give_document", [](Call& call, const std::string& name,
                                const Document& document) { call.request.give(name, Given{.document = document}); })
       .def("give_draws", &Call::give_draws)
+      .def("set_to_array", &Call::set_to_array)
       .def("run", [](const Call& call, const py::object& show) {
         return watched(show, [&](Engine& engine, const Observer& observer) {
           const Plan plan = call.analysis.plan(call.request);

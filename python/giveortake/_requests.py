@@ -12,6 +12,7 @@ import numpy as np
 import tomli_w
 
 from . import _core
+from ._beliefs import checked_array, distribution_text, is_array, is_distribution
 
 Path = str | os.PathLike[str]
 Scenario = Path | Mapping[str, Any]
@@ -100,7 +101,11 @@ def give(call: _core.Call, name: str, value: Any) -> None:
         call.give_draws([_array(*column) for column in _columns(value).items()])
     elif arity == _core.Arity.PAIRS:
         for key, item in value.items():
-            call.give_words(name, [str(key), as_text(item)])
+            if name == "set" and is_array(item):
+                call.set_to_array(_array(str(key), checked_array(key, item)))
+            else:
+                text = distribution_text(key, item) if is_distribution(item) else as_text(item)
+                call.give_words(name, [str(key), text])
     elif arity == _core.Arity.REPEATED:
         for item in as_list(value):
             call.give_text(name, item)

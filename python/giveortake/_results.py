@@ -10,11 +10,12 @@ import mimetypes
 import os
 import pathlib
 import tempfile
+import warnings
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._requests import Path
@@ -47,14 +48,41 @@ class Output(_Record):
     quantile_errors: dict[float, float]
     sensitivity: dict[str, Any] | None
 
-    def __init__(self, fields: dict[str, Any]) -> None:
+    def __init__(self, fields: dict[str, Any], distribution: _core.Distribution, is_rough: bool) -> None:
+        self._distribution = distribution
+        self._is_rough = is_rough
         by_level = {
             key: {float(level): value for level, value in fields[key].items()}
             for key in ("quantiles", "quantile_errors")
         }
         super().__init__(fields | by_level)
 
+    def quantile(self, level: ArrayLike) -> Any:
+        """The value below which that share of the samples lies. It takes a number or an array, from 0 to 1."""
+        levels = np.asarray(level, dtype=float)
+        if not np.all((levels >= 0) & (levels <= 1)):
+            raise _core.InputError(f"a level runs from 0 to 1, and {level} does not; write 16% as 0.16")
+        return self._binned().quantile(levels)
+
+    def chance_above(self, value: ArrayLike) -> Any:
+        """The share of the samples that are strictly above a value in the output's unit, or each of an array."""
+        values = np.asarray(value, dtype=float)
+        if np.isnan(values).any():
+            raise _core.InputError("a value is NaN; give numbers, in the output's unit")
+        return self._binned().share_above(values)
+
+    def _binned(self) -> _core.Distribution:
+        if self._is_rough and self.mean is not None:
+            warnings.warn(
+                "this file holds only a coarse histogram, so the answer is rough in the tails and for discrete "
+                "values; run its scenario again for a finer one",
+                stacklevel=3,
+            )
+        return self._distribution
+
     def __repr__(self) -> str:
+        if self.yes_or_no:
+            return f"Output(chance={self.mean})"
         return f"Output(median={self.quantiles[0.5]}, interval={self.interval}, unit={self.unit!r})"
 
 
@@ -144,7 +172,10 @@ class Result(Answer):
 
     def __init__(self, native: _core.Answer) -> None:
         super().__init__(native)
-        self.outputs = {name: Output(fields) for name, fields in self.to_dict()["outputs"].items()}
+        self.outputs = {
+            name: Output(fields, native.distribution(name), not native.has_bins(name))
+            for name, fields in self.to_dict()["outputs"].items()
+        }
 
     def to_pandas(self) -> pandas.DataFrame:
         """A row for each output, with a column for each quantile level."""
@@ -158,11 +189,11 @@ class Result(Answer):
         return pandas.DataFrame.from_dict(rows, orient="index").rename_axis("output")
 
     def kept_samples(self) -> dict[str, NDArray[np.float64]]:
-        """The first `keep` joint samples of each uncertain input and each output."""
+        """The first `keep` joint samples of each uncertain input and each output; under evidence, of those it kept."""
         return self._native.samples()
 
     def plot(self, output: str | None = None, chart: str = "distribution") -> Chart:
-        """The charts are "distribution", "exceedance", "drivers" and "tornado"."""
+        """The charts are "distribution", "exceedance", "drivers", "tornado" and "evidence"."""
         return Chart(self._native.svg(output or self._native.leading_output(), chart))
 
     def methods(self) -> str:
