@@ -196,6 +196,38 @@ def scaling() -> None:
     )
 
 
+LLAMA_GIVEN = ("llama-3.1-405b", (), "rated_emissions=8,930 t")
+DEEPSEEK_GIVEN = ("deepseek-v3", ("--with", "estimate"), "days=50 to 70")
+
+
+def against_no_evidence(scenario: str, statement: str, samples: float, *options: str, device: str = "cpu") -> None:
+    """Both have their default indices."""
+    plain, given = (
+        ours(scenario, samples, "--samples", f"{samples:.0f}", *options, *more, device=device)
+        for more in ((), ("--given", statement))
+    )
+    race(plain, given)
+    kept = given.answer["evidence"]["kept"] / samples
+    print(
+        f"{' '.join((scenario, *options))} given {statement}, keeping {kept:.2%}: {given.rate:.3g} samples/s tried, "
+        f"{given.rate / plain.rate:.2f} times the speed without",
+        flush=True,
+    )
+
+
+def evidence() -> None:
+    for scenario, options, statement in (LLAMA_GIVEN, DEEPSEEK_GIVEN):
+        default = ours(scenario, 1, *options, "--given", statement)
+        race(default)
+        print(f"A default run of {scenario} given {statement}: {default.wall:.2f} s")
+        for width in WIDTHS:
+            against_no_evidence(scenario, statement, 2e8, *options, "--precision", width)
+    for limit in (1.4, 2, 2.4, 3, 10):
+        against_no_evidence("deepseek-v3", f"price<{limit}", 2e8)
+    short, long = (propagating("deepseek-v3", size, "--given", "price<2") for size in (1e7, 1e9))
+    print(f"Peak memory with evidence: {long.megabytes():.1f} MB at 1e9 samples, {short.megabytes():.1f} MB at 1e7")
+
+
 def first_gpu() -> str | None:
     usable = [device for device in devices() if device["usable"] and device["name"].startswith("cuda")]
     print("GPU: " + (usable[0]["description"] if usable else "not measured, as none can be used"))
@@ -218,6 +250,8 @@ def gpu() -> None:
             single = propagating(workload.scenario, size, "--precision", "single", device=first)
             race(single)
             report(f"GPU propagation, {name}, single", single, {"double": double})
+    for scenario, options, statement in (LLAMA_GIVEN, DEEPSEEK_GIVEN):
+        against_no_evidence(scenario, statement, 2e10, *options, device=first)
     compare(
         "GPU Sobol indices, headline", analysing(HEADLINE, 2e9, device=first), {"the CPU": analysing(HEADLINE, 5e7)}
     )
@@ -243,7 +277,8 @@ def gpu_peers() -> None:
 
 def main(chosen: list[str]) -> None:
     sections = {
-        section.__name__: section for section in (propagation, precision, simd, indices, scaling, gpu, gpu_peers)
+        section.__name__: section
+        for section in (propagation, precision, simd, indices, scaling, evidence, gpu, gpu_peers)
     }
     if not set(chosen) <= set(sections):
         sys.exit("The sections are " + ", ".join(sections))

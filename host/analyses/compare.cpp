@@ -15,7 +15,6 @@ namespace {
 
 using Key = Quantity::Key;
 
-std::string ratio_name(const std::string& output) { return replaced(output, ".", "_") + "_ratio"; }
 std::string chance_name(const std::string& output) { return replaced(output, ".", "_") + "_chance"; }
 
 Quantity& add_output(Scenario& scenario, const std::string& name, const std::string& formula) {

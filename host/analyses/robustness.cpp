@@ -73,7 +73,8 @@ void record(const std::string& variant, const Result& result, Robustness& found)
     const auto& [name, output] = result.outputs.at(i);
     if (i == found.outputs.size()) found.outputs.emplace_back(name, Envelope{output.unit});
     Envelope& envelope = found.outputs.at(i).second;
-    envelope.variants.emplace_back(variant, Spread{output.quantiles, output.interval});
+    envelope.variants.emplace_back(
+        variant, Spread{output.quantiles, output.interval, output.yes_or_no ? output.mean : kNaN});
     widen(envelope.interval, output.interval.low, output.interval.high);
     envelope.quantiles.resize(output.quantiles.size());
     for (std::size_t q = 0; q < output.quantiles.size(); ++q) {

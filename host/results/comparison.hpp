@@ -1,9 +1,13 @@
 // What `compare` adds to a result.
 #pragma once
 
+#include "base/text.hpp"
 #include "host/results/statistics.hpp"
 
 namespace giveortake {
+
+/// What a comparison's result calls that output's ratio.
+inline std::string ratio_name(const std::string& output) { return replaced(output, ".", "_") + "_ratio"; }
 
 /// One output of A over the same of B.
 struct Ratio {

@@ -9,6 +9,7 @@ namespace giveortake {
 struct Spread {
   FIELD(ByLevel<double>, quantiles, Along{"level"});
   FIELD(Ends, interval);
+  FIELD(double, chance, kNumber, "of a yes or no") = kNaN;
 };
 
 /// One output over every variant of the assumptions.

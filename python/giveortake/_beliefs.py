@@ -9,8 +9,8 @@ import numpy as np
 
 from . import _core
 
-# Out to 1 in 1e9, at even normal scores, between which the engine's spline follows a smooth quantile function closely.
-_LEVELS = np.array([statistics.NormalDist().cdf(step / 20) for step in range(-120, 121)])
+# Normal scores out to 1 in 1e9, closest where most of the probability is. The engine's spline fills in between.
+_LEVELS = np.array([statistics.NormalDist().cdf(score) for score in 1.5 * np.sinh(np.linspace(-2.1, 2.1, 241))])
 _MOST_VALUES = 20_000
 
 

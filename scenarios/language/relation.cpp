@@ -43,6 +43,10 @@ Relation::Side side_of(const std::string& text, const std::function<bool(const s
 }  // namespace
 
 Relation::Relation(std::string_view text, const std::function<bool(const std::string&)>& is_known) {
+  if (text.find(" and ") != std::string_view::npos || text.find(" or ") != std::string_view::npos) {
+    throw InputError("it joins two things with a word",
+                     "for 'and', give each as a statement of its own; for 'or', write max(a < 1, b < 2)");
+  }
   std::size_t start = 0;
   int depth = 0;
   for (std::size_t at = 0; at < text.size();) {

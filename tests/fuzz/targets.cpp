@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "scenarios/layers/layers.hpp"
+#include "scenarios/layers/parts.hpp"
 #include "scenarios/layers/toml.hpp"
 #include "scenarios/model/model.hpp"
 #include "scenarios/tables/cells.hpp"
@@ -60,6 +61,12 @@ void formulas(const std::string& bytes) {
   scenario.quantities[3].fields[Quantity::Key::kFormula] = bytes;
   accepted([&] {
     require(!check_scenario(scenario).evaluate(std::array{1.5, 3.0, 2.0}).empty(), "nothing was compiled");
+  });
+  scenario.quantities[3].fields[Quantity::Key::kFormula] = std::string("x");
+  scenario.given = {{bytes}};
+  accepted([&] {
+    require(check_scenario(scenario).evidence.size() == 1, "a statement was dropped");
+    require(accepted([&] { check_scenario(as_part(scenario, "part")); }), "a part's statement is refused");
   });
 }
 

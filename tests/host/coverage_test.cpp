@@ -64,21 +64,55 @@ void score_ishigami(Hits& hits, const Result& result) {
   score(hits, "Ishigami Shapley x3", y.sensitivity->shapley["x3"], pair / 2 / variance);
 }
 
-}  // namespace
+// The measurement of a + b is at 1, with a variance of 1. Given it, a and b each have a mean of 1/3 and a variance
+// of 2/3, and their covariance is -1/3. c is a half-normal.
+constexpr const char* kConditioned = R"toml([inputs]
+a = "normal(0, 1)"
+b = "normal(0, 1)"
+c = "normal(0, 1)"
+d = "normal(0, 1)"
+[outputs]
+sum = "a + d"
+growth = "exp(a / 2)"
+cut = "c"
+positive = "a > 1 / 3"
+[[given]]
+that = "a + b = -0.6448536269514722 to 2.6448536269514722"
+[[given]]
+that = "c > 0"
+)toml";
 
-TEST_CASE("95% error bars cover the truth about 95% of the time", "[statistics]") {
+void score_conditioned(Hits& hits, const Result& result) {
+  const auto mean = [&](const char* name) {
+    return bar(result.outputs[name].mean, result.outputs[name].mean_error);
+  };
+  score(hits, "lognormal mean", mean("growth"), std::exp(1.0 / 6 + 1.0 / 12));
+  score(hits, "truncated mean", mean("cut"), std::sqrt(2 / std::numbers::pi));
+  score(hits, "chance", mean("positive"), 0.5);
+  const auto quantile = [&](const char* name, double level) {
+    return bar(result.outputs[name].quantiles[level], result.outputs[name].quantile_errors[level]);
+  };
+  for (const auto& [level, z] : std::map<double, double>{{0.05, -1.644853627}, {0.5, 0}, {0.99, 2.326347874}})
+    score(hits, "lognormal quantile " + key_text(level), quantile("growth", level),
+          std::exp(1.0 / 6 + z / std::sqrt(6)));
+  score(hits, "truncated quantile 0.05", quantile("cut", 0.05), 0.06270677794);
+  score(hits, "truncated quantile 0.95", quantile("cut", 0.95), 1.959963985);
+  const Named<Index>& first = result.outputs["sum"].sensitivity->first;
+  score(hits, "first a", first["a"], 0.4);
+  score(hits, "first b", first["b"], 0.1);
+  score(hits, "first c", first["c"], 0);
+  score(hits, "first d", first["d"], 0.6);
+}
+
+/// Scores each seed in turn, and requires each share to be near 95%.
+void require_coverage(Flags flags, const std::function<void(Hits&, const Flags&)>& score_seed) {
   const char* asked = std::getenv("GIVEORTAKE_SEEDS");
   const int seeds = asked != nullptr ? std::stoi(asked) : 200;
   const bool long_form = seeds >= 1000;
-  Flags flags{{"sampler", GENERATE("random", "sobol")},
-              {"samples", "100k"},
-              {"sensitivity", "pairs,shapley"},
-              {"sensitivity_samples", "8192"}};
   Hits hits;
   for (int seed = 1; seed <= seeds; ++seed) {
     flags["seed"] = std::to_string(seed);
-    score_gaussian(hits, run_toml(kGaussian, flags));
-    score_ishigami(hits, run_toml(kIshigami, flags));
+    score_seed(hits, flags);
   }
   for (const auto& [name, count] : hits) {
     const double share = static_cast<double>(count) / seeds;
@@ -87,6 +121,37 @@ TEST_CASE("95% error bars cover the truth about 95% of the time", "[statistics]"
     CHECK(share >= (long_form ? 0.91 : 0.88));
     CHECK(share <= (long_form ? 0.99 : 0.995));
   }
+}
+
+}  // namespace
+
+TEST_CASE("95% error bars cover the truth about 95% of the time", "[statistics]") {
+  require_coverage({{"sampler", GENERATE("random", "sobol")},
+                    {"samples", "100k"},
+                    {"sensitivity", "pairs,shapley"},
+                    {"sensitivity_samples", "8192"}},
+                   [](Hits& hits, const Flags& flags) {
+                     score_gaussian(hits, run_toml(kGaussian, flags));
+                     score_ishigami(hits, run_toml(kIshigami, flags));
+                   });
+}
+
+TEST_CASE("Under evidence, 95% error bars cover the truth as often", "[statistics]") {
+  require_coverage({{"sampler", GENERATE("random", "sobol")}, {"samples", "60k"}, {"sensitivity_samples", "8192"}},
+                   [](Hits& hits, const Flags& flags) { score_conditioned(hits, run_toml(kConditioned, flags)); });
+}
+
+TEST_CASE("Error bars hold where evidence keeps only a few hundred samples", "[statistics]") {
+  // Of a standard normal above its 99.9% point, from SciPy's truncnorm.
+  const std::string toml =
+      "[inputs]\nx = 'normal(0, 1)'\n[outputs]\ny = 'x'\n[[given]]\nthat = 'x > 3.090232306167813'";
+  require_coverage(
+      {{"sampler", "random"}, {"samples", "500k"}, {"sensitivity", "none"}}, [&](Hits& hits, const Flags& flags) {
+        const OutputResult y = run_toml(toml, flags).outputs["y"];
+        score(hits, "rare mean", bar(y.mean, y.mean_error), 3.3670900770639904);
+        score(hits, "rare median", bar(y.median(), y.quantile_errors[0.5]), 3.2905267314918945);
+        score(hits, "rare quantile 0.9", bar(y.quantiles[0.9], y.quantile_errors[0.9]), 3.7190164854556804);
+      });
 }
 
 TEST_CASE("Sobol points cut the error of a smooth model's means at least 80 times", "[statistics]") {

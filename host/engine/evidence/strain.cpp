@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/text.hpp"
 #include "host/engine/tallied_output.hpp"
@@ -124,8 +125,9 @@ std::string described(const Strain& strain, const Result& result) {
 }
 
 std::string how_often(const Prediction& prediction) {
-  return "as extreme in " + share_of_samples(prediction.as_extreme / prediction.samples,
-                                             static_cast<std::uint64_t>(prediction.samples));
+  return share_of_samples(prediction.as_extreme / prediction.samples,
+                          static_cast<std::uint64_t>(prediction.samples)) +
+         " go as far";
 }
 
 void warn_of_few_kept(Result& result) {
@@ -184,7 +186,8 @@ InputError nothing_kept(const FittedModel& fitted, std::uint64_t tried, const Co
 }
 
 void warn_of_strain(const FittedModel& fitted, const Control& control, Result& result) {
-  warn_of_few_kept(result);
+  // These come first, since they are the cause of many others.
+  const std::vector<std::string> later = std::exchange(result.warnings, {});
   const Statements& all = fitted.evidence;
   const std::uint64_t tried = result.evidence->tried;
   const std::vector<Prediction> alone = predict(fitted.under({}), all, side_run(fitted, kShortRun, tried), control);
@@ -210,16 +213,17 @@ void warn_of_strain(const FittedModel& fitted, const Control& control, Result& r
     const Prediction beside =
         others.empty() ? alone[i] : predict(fitted.under(others), {all[i]}, beside_others, control)[0];
     if (alone[i].is_surprising()) {
-      warn(fmt::format("is very surprising: the assumptions make it {}. {}", how_often(alone[i]),
-                       described(*strain, result)));
+      warn(fmt::format("is very surprising: without it, {}. {}", how_often(alone[i]), described(*strain, result)));
     } else if (beside.is_surprising()) {
-      warn(fmt::format("is very surprising beside {}, which {} it {}. {}",
-                       others.size() == 1 ? quoted(others) : "the other statements",
-                       others.size() == 1 ? "makes" : "make", how_often(beside), described(*strain, result)));
+      warn(fmt::format("is very surprising beside {}: given that, {}. {}",
+                       others.size() == 1 ? quoted(others) : "the other statements", how_often(beside),
+                       described(*strain, result)));
     } else if (strain->tail < kSurprising / 2 && result.evidence->kept >= Evidence::kFewestToQuote) {
       warn("is part of evidence that is very surprising as a whole. " + described(*strain, result));
     }
   }
+  warn_of_few_kept(result);
+  result.warnings.insert(result.warnings.end(), later.begin(), later.end());
 }
 
 }  // namespace giveortake

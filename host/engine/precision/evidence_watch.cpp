@@ -22,6 +22,15 @@ bool EvidenceWatch::is_pinned(NodeId model_node) const {
   });
 }
 
+double EvidenceWatch::chance_kept(std::span<const double> values) const {
+  double chance = 1;
+  for (const Condition& condition : model_.evidence) {
+    const double value = values[placed_[condition.node]];
+    chance *= condition.kind == Kind::kMeasurement ? std::exp(-value * value / 2) : value;
+  }
+  return std::isnan(chance) ? 0 : chance;
+}
+
 void EvidenceWatch::see_kept(std::span<const Twin> values) {
   for (std::size_t i = 0; i < squared_errors_.size(); ++i) {
     const Twin& score = values[placed_[model_.evidence[i].node]];

@@ -16,6 +16,9 @@ class EvidenceWatch {
   /// Whether a figure gives its value. All its spread is then that figure's rounding, and worth no more digits.
   [[nodiscard]] bool is_pinned(NodeId model_node) const;
 
+  /// The chance that a sample is kept, from its exact value at every node.
+  [[nodiscard]] double chance_kept(std::span<const double> values) const;
+
   void see_kept(std::span<const Twin> values);
   /// For a sample that may or may not be kept. Throws InputError once floats have put several on the wrong side.
   void see_any(std::span<const Twin> values);

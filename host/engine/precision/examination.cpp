@@ -206,7 +206,7 @@ class Examination {
     const std::size_t evaluations = twins_.probabilities().size() * 2 * (kTailBands + 3);
     const std::size_t probes =
         std::clamp<std::size_t>(kWorkPerStage / (evaluations * twins_.graph().size()), 1, kMostTailProbes);
-    // At worst, the evidence keeps all of that tail.
+    // A tail that the evidence keeps is that much more of the samples which count.
     const double share_kept = twins_.graph().reachable(evidence_.roots())[probability] ? twins_.share_kept() : 1;
     std::vector<Drift> lost(examined_.size());
     for (std::size_t i = 0; i < 2 * probes; ++i) {
@@ -224,7 +224,9 @@ class Examination {
         const std::vector<double> beyond =
             twins_.evaluate_with(probe, probability, {std::sqrt(top * bottom), upper});
         watch_.see_signs([&](NodeId id) { return beyond[id]; });
-        const double mass = (top - bottom) / static_cast<double>(probes) / share_kept;
+        const double weight =
+            share_kept == 1 ? 1 : std::max(evidence_.chance_kept(last), evidence_.chance_kept(beyond)) / share_kept;
+        const double mass = weight * (top - bottom) / static_cast<double>(probes);
         for (std::size_t e = 0; e < examined_.size(); ++e) {
           const Examined& one = examined_[e];
           const double y = beyond[one.node];

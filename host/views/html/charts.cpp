@@ -139,7 +139,7 @@ void distribution(Drawing& d) {
   const Axis axis = value_axis(d.output);
   const Prior* prior = prior_of(d.output);
   d.title = fmt::format("How likely each value is{}{}", axis.is_log() ? " (log scale)" : "",
-                        prior != nullptr ? "; the line is before the evidence, at equal height" : "");
+                        prior != nullptr ? "; line: before, at equal height" : "");
 
   const std::vector<double> tops = tops_of(histogram, axis);
   const auto outline = [&](double from, double to) {
@@ -179,8 +179,7 @@ void distribution(Drawing& d) {
 void chance_of_exceeding(Drawing& d) {
   const Axis axis = value_axis(d.output);
   const Prior* prior = prior_of(d.output);
-  d.title = std::string("The chance of reaching each value") +
-            (prior != nullptr ? "; the line is before the evidence" : "");
+  d.title = std::string("The chance of reaching each value") + (prior != nullptr ? "; line: before" : "");
   d.csv = csv_line({"value", "unit", "share_at_or_above"});
   std::vector<Canvas::Point> outline{{0, kBase}, {0, kTop}};
   for (const auto& [value, share] : exceedance(d.output.histogram)) {
@@ -222,7 +221,7 @@ void drivers(Drawing& d) {
   const char* kind = sensitivity.shapley.empty() ? "total_index" : "shapley_effect";
   if (sensitivity.method == Sensitivity::kGivenData) {
     kind = "first_order_index";
-    d.title += ". Under evidence they may overlap";
+    d.title += "; they may overlap";
   }
   d.csv = csv_line({"input", kind, "low", "high"});
   const Axis axis(0, 1, false);
@@ -330,8 +329,13 @@ Chart draw_chart(const Result& result, const std::string& name, const std::strin
   constexpr std::array kDraw{distribution, chance_of_exceeding, drivers, tornado, inputs_before_and_after};
   kDraw.at(std::ranges::find(chart_kinds(), kind) - chart_kinds().begin())(drawing);
   if (drawing.height == 0) return {};
-  std::string scope = is_of_inputs ? "" : result.scope_of(output).title;
-  if (result.evidence) scope = "Given that " + result.evidence->in_words + (scope.empty() ? "" : ". " + scope);
+  if (result.evidence && form == Canvas::Form::kFixed) {
+    constexpr std::size_t kLongestLine = 95;
+    drawing.canvas.text({0, drawing.height + 16},
+                        shortened("Given that " + result.evidence->in_words + ".", kLongestLine), Ink::kMuted);
+    drawing.height += 22;
+  }
+  const std::string scope = is_of_inputs ? "" : result.scope_of(output).title;
   const std::string subject =
       fmt::format("{}{}: {}", result.title, result.changed.empty() ? "" : " (a what-if)",
                   is_of_inputs ? "what the evidence changed" : in_sentence(result.label_of(name)));

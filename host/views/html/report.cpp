@@ -89,7 +89,9 @@ std::string output_html(const Result& result, const std::string& name, bool unfo
       R"(<article data-output="{}" data-median="{}"><h3>{}</h3><p class="figure"><strong>{}</strong> <span>{}</span></p>)",
       html_text(name), median, html_text(result.label_of(name)), html_text(large), html_text(small));
   if (output.prior && (varies || output.prior->informed))
-    html += element("p", "aside", "Before the evidence: " + figure_before(output) + ".");
+    html += element("p", "aside",
+                    output.prior->informed ? "Before the evidence: " + figure_before(output) + "."
+                                           : "The evidence does not bear on this.");
   if (output.headline && !output.stated && !std::isnan(median))
     html += element("p", "headline", where_headline_falls(result, output));
   if (!varies) return html + "</article>";
@@ -119,8 +121,9 @@ std::string scopes_html(const Result& result, bool draft) {
             (result.comparison && output_name.substr(0, output_name.find('.') + 1) != prefix))
           continue;
         scope = result.scope_of(output);
-        outputs += output_html(result, output_name, first && !output.constant, draft);
-        first = first && output.constant;
+        const bool is_known = output.constant || output.stated;
+        outputs += output_html(result, output_name, first && !is_known, draft);
+        first = first && is_known;
       }
       if (outputs.empty()) continue;
       html +=

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "base/text.hpp"
 #include "host/views/text/render.hpp"
 #include "host/views/wording/format.hpp"
@@ -13,6 +15,15 @@ std::string span_of(const std::string& unit, Ends ends, Ends scale) {
   const int digits = Amounts::digits_for(scale.low, scale.high);
   return amounts(ends.low, digits) == amounts(ends.high, digits) ? amounts(ends.low, digits)
                                                                  : amounts.range(ends.low, ends.high, digits);
+}
+
+/// Empty unless it is a yes or no.
+std::vector<double> chances_in(const Envelope& envelope) {
+  std::vector<double> chances;
+  for (const auto& [name, spread] : envelope.variants) {
+    if (!std::isnan(spread.chance)) chances.push_back(spread.chance);
+  }
+  return chances;
 }
 
 }  // namespace
@@ -33,7 +44,9 @@ std::string render_robustness(const Robustness& robustness, Page::Form form) {
     rows.push_back({name, with_interval(focus.unit, spread.quantiles[0.5], spread.interval),
                     span_of(focus.unit, {spread.quantiles[0.001], spread.quantiles[0.999]}, spread.interval),
                     robustness.verdicts.empty() ? "" : robustness.verdicts[0].variants[name]});
+    if (!std::isnan(spread.chance)) rows.back()[1] = percentage(spread.chance), rows.back()[2] = "";
   }
+  if (!chances_in(focus).empty()) rows[0][1] = "chance of yes", rows[0][2] = "";
   page.add_table(rows);
 
   for (const Survival& survival : robustness.verdicts) {
@@ -51,6 +64,12 @@ std::string render_robustness(const Robustness& robustness, Page::Form form) {
   rows = {{"output", "interval as stated", "widest", "median"}};
   for (const auto& [name, envelope] : robustness.outputs) {
     const Ends stated = envelope.variants.front().second.interval;
+    if (const std::vector<double> chances = chances_in(envelope); !chances.empty()) {
+      const auto [least, greatest] = std::ranges::minmax(chances);
+      rows.push_back(
+          {name, percentage(chances[0]) + " chance", percentage(least) + " to " + percentage(greatest), ""});
+      continue;
+    }
     if (!(envelope.interval.high > envelope.interval.low)) continue;
     rows.push_back({name, span_of(envelope.unit, stated, stated), span_of(envelope.unit, envelope.interval, stated),
                     span_of(envelope.unit, envelope.quantiles[0.5], stated)});

@@ -76,7 +76,7 @@ std::string comparison_sentence(const Result& result) {
       estimate(Amounts("", ratio.median), ratio.median, ratio.interval, ratio.constant, result.interval),
       comparison.shared.empty() ? (ratio.constant ? "" : ", if their assumptions are independent")
                                 : ", if they share " + listed(comparison.shared),
-      leaving_out(left_out),
+      without_evidence(Amounts("", ratio.median), result.outputs[ratio_name(name)].prior) + leaving_out(left_out),
       left_out_of_b == left_out || left_out_of_b.empty() ? "" : " The second leaves out " + left_out_of_b + ".",
       footing(result, ratio.constant));
 }
