@@ -73,7 +73,7 @@ GpuSurvey survey_gpus() {
 void probe(const Gpu& candidate) {
   constexpr std::size_t kRoomForAUsualRun = std::size_t{64} << 20;
   gpu::check(cudaSetDevice(candidate.index), "starting up");
-  gpu::allow_all_shared_memory(gpu::run_steps<double, true>, candidate.index);
+  gpu::allow_all_shared_memory(gpu::run_steps<double, true, false>, candidate.index);
   const gpu::DeviceArray<char> room(kRoomForAUsualRun);
 }
 

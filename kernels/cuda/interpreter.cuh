@@ -8,8 +8,9 @@
 
 namespace giveortake::gpu {
 
-/// One thread's part. The lean kernel has no heavy operations, and all its slots are in shared memory.
-template <class Real, bool kLean>
+/// One thread's part. The lean kernel has no heavy operations, and all its slots are in shared memory. Being able
+/// to sieve costs about 1% more instructions, so each kernel comes with and without.
+template <class Real, bool kLean, bool kSieves>
 class Thread {
  public:
   __device__ __forceinline__ explicit Thread(const Launch<Real>& launch) : launch_(launch), tally_(launch) {}
@@ -144,9 +145,8 @@ class Thread {
           launch_.stored[column_offset(index_, launch_.stored_columns, step_.payload) + samples_.position(k)] =
               held_.of[k];
         });
-      case Op::kSieve:
-        return sieve();
       default:
+        if (kSieves && step_.op == Op::kSieve) return sieve();
         return with_arithmetic(step_.op, *this);
     }
   }
@@ -179,10 +179,10 @@ inline constexpr unsigned kSingleBlocks = 1;
 inline constexpr unsigned kSingleBlocks = 2;
 #endif
 
-template <class Real, bool kLean>
+template <class Real, bool kLean, bool kSieves>
 __global__ void __launch_bounds__(kThreads, (kLean && kIsSingle<Real>) ? kSingleBlocks : 1)
     run_steps(const __grid_constant__ Launch<Real> launch) {
-  Thread<Real, kLean>(launch).run();
+  Thread<Real, kLean, kSieves>(launch).run();
 }
 
 }  // namespace giveortake::gpu

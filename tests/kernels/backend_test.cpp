@@ -236,6 +236,7 @@ TEST_CASE("A sieve leaves exactly the samples that pass it, and lists the first"
   builder.tally(y, {{1, 1}, bins});
   builder.tally(graph.constant(3), {.centring = {3, 1}, .edges = {1}});
   const std::uint32_t product = builder.products(x, later);
+  if (sobol) builder.moments(graph.apply(Op::kSin, x));  // for a GPU's other kernel
   using enum ProgramBuilder::LaterDraws;
   const Program program = builder.build(share < 1 ? kAfterSieve : kBeforeSieve);
 
