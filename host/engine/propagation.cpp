@@ -148,6 +148,12 @@ void Propagation::summarise_outputs(const Executable& executable, Result& result
   warn_of_few_samples(result);
 }
 
+SampleColumns Propagation::numbers_kept(std::uint64_t samples, const Control& control) const {
+  Sampling as_run = sampling_;
+  as_run.samples = tried_;
+  return kept_numbers(fitted_, as_run, tally_, samples, kept_, control);
+}
+
 SampleColumns Propagation::keep(std::uint64_t samples, const Control& control) const {
   const Model& model = fitted_.model;
   SampleGraph drawn(fitted_, SampleGraph::Purpose::kPropagation);
@@ -170,8 +176,7 @@ SampleColumns Propagation::keep(std::uint64_t samples, const Control& control) c
   SampleColumns kept(nodes.keys(), samples);
   Sampling first = sampling_;
   first.samples = fitted_.evidence.empty() ? samples : tried_;
-  const SampleColumns numbers =
-      fitted_.evidence.empty() ? SampleColumns() : kept_numbers(fitted_, first, tally_, samples, kept_, control);
+  const SampleColumns numbers = fitted_.evidence.empty() ? SampleColumns() : numbers_kept(samples, control);
   for (std::size_t start = 0; start < nodes.size(); start += columns_at_once) {
     const std::size_t columns = std::min(columns_at_once, nodes.size() - start);
     SampleGraph graph = drawn;

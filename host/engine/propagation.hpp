@@ -25,6 +25,9 @@ class Propagation {
   /// The run's first samples, or the first that its evidence kept, for each uncertain input and each output.
   [[nodiscard]] SampleColumns keep(std::uint64_t samples, const Control& control) const;
 
+  /// With evidence, the numbers of those samples, as the column "number".
+  [[nodiscard]] SampleColumns numbers_kept(std::uint64_t samples, const Control& control) const;
+
  private:
   Tally run_until_enough(const Executable& executable, const Control& control, Result& result) const;
   void summarise_outputs(const Executable& executable, Result& result) const;

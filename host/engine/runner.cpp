@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "host/engine/evidence/before.hpp"
-#include "host/engine/evidence/given_data.hpp"
 #include "host/engine/evidence/strain.hpp"
 #include "host/engine/precision/guard.hpp"
 #include "host/engine/propagation.hpp"
@@ -174,9 +173,10 @@ class Runner {
     add_priors(fitted_, control, result);
     warn_of_strain(fitted_, control, result);
     result.sensitivity_samples = std::min(result.sensitivity_samples, result.counted());
-    const SampleColumns samples =
-        kinds_.sobol ? propagation.keep(result.sensitivity_samples, control) : SampleColumns();
-    analyse_kept_samples(fitted_, kinds_, samples, control, result);
+    const std::uint64_t count = result.sensitivity_samples;
+    GivenData data;
+    if (count > 0) data = {propagation.keep(count, control), propagation.numbers_kept(count, control)["number"]};
+    analyse_kept_samples(fitted_, kinds_, data, control, result);
   }
 
   Options options_;

@@ -7,7 +7,6 @@
 
 #include "host/engine/blind_spots.hpp"
 #include "host/engine/diagnostics.hpp"
-#include "host/engine/evidence/given_data.hpp"
 #include "host/engine/shapley_effects.hpp"
 #include "host/engine/sobol_indices.hpp"
 
@@ -142,14 +141,14 @@ void analyse_sensitivity(const FittedModel& fitted, std::span<const OutputPlan> 
   warn_of_loose_indices(result);
 }
 
-void analyse_kept_samples(const FittedModel& fitted, IndexKinds kinds, const SampleColumns& samples,
+void analyse_kept_samples(const FittedModel& fitted, IndexKinds kinds, const GivenData& data,
                           const Control& control, Result& result) {
-  GivenDataIndices indices(fitted.model, samples);
+  GivenDataIndices indices(fitted.model, data);
   for (std::size_t number = 0; number < result.outputs.size(); ++number) {
     if (control.cancel != nullptr && *control.cancel) throw Cancelled();
     auto& [name, output] = result.outputs.at(number);
     std::string& reason = output.sensitivity_reason = obstacle(output, kinds);
-    if (reason.empty() && samples.rows() < Evidence::kFewestToQuote) reason = "too few samples were kept";
+    if (reason.empty() && data.samples.rows() < Evidence::kFewestToQuote) reason = "too few samples were kept";
     if (!reason.empty()) continue;
     Sensitivity found = indices.of(number, fitted.options.log_scale && output.min > 0);
     if (is_defined(found)) {

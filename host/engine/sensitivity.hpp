@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "host/engine/evidence/given_data.hpp"
 #include "host/engine/pilot.hpp"
 #include "host/results/result.hpp"
 
@@ -21,7 +22,7 @@ void analyse_sensitivity(const FittedModel& fitted, std::span<const OutputPlan> 
                          const Control& control, Result& result);
 
 /// The same under evidence, from some of the kept samples.
-void analyse_kept_samples(const FittedModel& fitted, IndexKinds kinds, const SampleColumns& samples,
+void analyse_kept_samples(const FittedModel& fitted, IndexKinds kinds, const GivenData& data,
                           const Control& control, Result& result);
 
 }  // namespace giveortake

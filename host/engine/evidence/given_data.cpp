@@ -5,6 +5,9 @@
 #include <numeric>
 #include <utility>
 
+#include "distributions/shapes.hpp"
+#include "host/engine/executable.hpp"
+
 namespace giveortake {
 namespace {
 
@@ -25,7 +28,45 @@ std::vector<double> standardised(std::vector<double> values, bool log) {
   return values;
 }
 
+/// The variance of a few samples, as half the mean squared difference of the pairs that are in different batches.
+/// Sobol points of one batch avoid each other, so their differences would be too large.
+class CrossBatchVariance {
+ public:
+  /// `deviation` is from the mean of them all.
+  void add(std::size_t batch, double deviation) {
+    Sums& own = batches_[batch];
+    left_out_ += (own.count * deviation - 2 * own.sum) * deviation + own.squares;
+    pairs_left_out_ += own.count;
+    own = {own.count + 1, own.sum + deviation, own.squares + deviation * deviation};
+    squares_ += deviation * deviation;
+    ++count_;
+  }
+
+  [[nodiscard]] double squares() const { return squares_; }
+  [[nodiscard]] double variance() const {
+    const double pairs = count_ * (count_ - 1) / 2 - pairs_left_out_;
+    return pairs > 0 ? (count_ * squares_ - left_out_) / pairs / 2 : squares_ / (count_ - 1);
+  }
+
+ private:
+  struct Sums {
+    double count = 0;
+    double sum = 0;
+    double squares = 0;
+  };
+  std::array<Sums, kReplicates> batches_;
+  double count_ = 0;
+  double squares_ = 0;
+  double left_out_ = 0;  // the squared differences within batches
+  double pairs_left_out_ = 0;
+};
+
 }  // namespace
+
+GivenDataIndices::GivenDataIndices(const Model& model, const GivenData& data)
+    : model_(model), samples_(data.samples) {
+  for (const double number : data.numbers) batches_.push_back(static_cast<std::uint64_t>(number) % kReplicates);
+}
 
 /// Smaller groups leave less of a trend within them, and larger ones give a steadier estimate.
 const GivenDataIndices::Grouping& GivenDataIndices::grouping_by(std::size_t input) {
@@ -54,36 +95,38 @@ const GivenDataIndices::Grouping& GivenDataIndices::grouping_by(std::size_t inpu
   return grouping;
 }
 
-/// One less the variance within the groups. Its error comes from each sample's influence on that.
-Index GivenDataIndices::share_explained(std::span<const double> standardised, const Grouping& grouping) {
+/// One less the variance within the groups. Its error comes from the spread of the batches' influence on that.
+Index GivenDataIndices::share_explained(std::span<const double> standardised, const Grouping& grouping) const {
   const auto count = static_cast<double>(standardised.size());
-  double within = 0;
-  double of_within = 0;  // these three are sums of products of a squared residual and a squared value
-  double of_both = 0;
-  double of_values = 0;
-  double twice_counted = 0;
+  std::array<double, kReplicates> residuals{};  // these two are sums of squares, for each batch
+  std::array<double, kReplicates> values{};
+  double of_pairs = 0;  // the variance that comes from which samples happen to share a group
   std::uint32_t start = 0;
   for (const std::uint32_t end : grouping.ends) {
     const auto members = std::span(grouping.order).subspan(start, end - start);
     const auto size = static_cast<double>(end - std::exchange(start, end));
-    double mean = 0;
-    for (const std::uint32_t sample : members) mean += standardised[sample] / size;
-    double own = 0;
+    double sum = 0;
+    for (const std::uint32_t sample : members) sum += standardised[sample];
+    const double mean = sum / size;
+    CrossBatchVariance within;
+    for (const std::uint32_t sample : members) within.add(batches_[sample], standardised[sample] - mean);
+    const double scale = within.squares() > 0 ? size * within.variance() / within.squares() : 0;
     for (const std::uint32_t sample : members) {
       const double y = standardised[sample];
-      const double residual = (y - mean) * (y - mean) * size / (size - 1);
-      own += residual;
-      of_within += residual * residual;
-      of_both += residual * y * y;
-      of_values += y * y * y * y;
+      residuals[batches_[sample]] += (y - mean) * (y - mean) * scale;
+      values[batches_[sample]] += y * y;
     }
-    within += own;
-    twice_counted += 2 * (own / size) * (own / size);
+    // It is 2 v^2 size / (size - 1) for a variance v, whose estimate squared is too large by (size + 1) / (size -
+    // 1).
+    of_pairs += 2 * std::pow(within.variance(), 2) * size / (size + 1);
   }
-  const double left = within / count;
-  const double influence = std::max(of_within - 2 * left * of_both + left * left * of_values, 0.0);
-  // Each pair in a group is in the influence of both its members.
-  const double reach = 1.959964 * std::sqrt(std::max(influence - twice_counted, influence / 2)) / count;
+  const double left = std::accumulate(residuals.begin(), residuals.end(), 0.0) / count;
+  double spread = 0;
+  for (std::size_t batch = 0; batch < kReplicates; ++batch)
+    spread += std::pow(residuals[batch] - left * values[batch], 2) * kReplicates / (kReplicates - 1);
+  // The spread has 2 * left times that part, where the estimate has it once.
+  const double variance = std::max(spread - (2 * left - 1) * of_pairs, spread / 2);
+  const double reach = shapes::student_critical_value(0.95, kReplicates - 1) * std::sqrt(variance) / count;
   return {1 - left, 1 - left - reach, 1 - left + reach};
 }
 
