@@ -127,7 +127,7 @@ TEST_CASE("Evidence with a chance of 1e-5 gives its closed form", "[reference]")
                       {{"device", device}, {"precision", precision}, {"sampler", sampler}, {"samples", "1e8"}});
 }
 
-TEST_CASE("Drawn on the host or the device, evidence keeps the CPU's samples", "[evidence]") {
+TEST_CASE("Drawn on the host or the device, evidence keeps the CPU's samples", "[backends]") {
   const std::string toml =
       with_given("[inputs]\na = '1 to 3'\nb = 'normal(2, 1)'\nc = 'bernoulli(0.3)'\n[outputs]\ny = 'a * b + c'",
                  {"a * b = 3 to 5", "b < 3"});
