@@ -60,10 +60,7 @@ void judge(const Prepared& prepared, const Claim& claim, Engine& engine, const O
   }
   add_provenance(prepared, result, check);
   for (const std::string& doubt : claim.doubts) check.warnings.push_back("the claim: " + doubt);
-  for (const Condition* twin : evidence_repeating(model, claim)) {
-    check.warnings.push_back("the claim is also its own evidence, as " + twin->declared.subject() +
-                             ", so the verdict is circular. Leave that statement out to test the claim");
-  }
+  warn_if_circular(model, claim, check.warnings);
   Judgement& found = check.judgements.emplace_back();
   static_cast<Placing&>(found) = placing_in(result, 0, true);
   found.named = model.outputs[claim.named].name();

@@ -93,17 +93,17 @@ double value_in(const Model& model, const Claim& claim, std::size_t output) {
       claim.value * Unit::parse(model.outputs[claim.output].unit).in(Unit::parse(model.outputs[output].unit)));
 }
 
-std::vector<const Condition*> evidence_repeating(const Model& model, const Claim& claim) {
-  std::vector<const Condition*> found;
+void warn_if_circular(const Model& model, const Claim& claim, std::vector<std::string>& warnings) {
   for (const Condition& condition : model.evidence) {
     const auto repeats = [&](std::size_t output) {
       const double value = value_in(model, claim, output);
       return condition.quantity == model.outputs[output].node &&
              is_rounding_of(value, std::clamp(value, condition.range.low, condition.range.high));
     };
-    if (repeats(claim.output) || repeats(claim.named)) found.push_back(&condition);
+    if (!repeats(claim.output) && !repeats(claim.named)) continue;
+    warnings.push_back("the claim is also its own evidence, as " + condition.declared.subject() +
+                       ", so the verdict is circular. Leave that statement out to test the claim");
   }
-  return found;
 }
 
 std::string verdict_on(const OutputResult& output) {

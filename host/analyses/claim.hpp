@@ -24,8 +24,8 @@ std::vector<std::size_t> counterparts(const Model& model, std::size_t output);
 /// The claim in the unit of one of its output's counterparts.
 double value_in(const Model& model, const Claim& claim, std::size_t output);
 
-/// The statements that give the claim's output the claim's own figure, or a range around it.
-std::vector<const Condition*> evidence_repeating(const Model& model, const Claim& claim);
+/// Of each statement that gives the claim's output the claim's own figure, or a range around it.
+void warn_if_circular(const Model& model, const Claim& claim, std::vector<std::string>& warnings);
 
 /// For an output whose `headline` was set to the claim before the run.
 std::string verdict_on(const OutputResult& output);

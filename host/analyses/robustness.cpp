@@ -104,7 +104,8 @@ class RobustnessAnswer final : public AnswerOf<Robustness> {
 AnswerPtr robustness(const Prepared& prepared, const Request& request, Engine& engine, const Observer& observer) {
   Model model = prepared.model;
   Robustness found;
-  for (const Claim& one : claims_in(model, request.claim)) {
+  const std::vector<Claim> claims = claims_in(model, request.claim);
+  for (const Claim& one : claims) {
     model.outputs[one.output].headline = one.value;
     found.verdicts.push_back({model.outputs[one.output].name(), one.value, model.outputs[one.output].unit});
   }
@@ -124,6 +125,7 @@ AnswerPtr robustness(const Prepared& prepared, const Request& request, Engine& e
   const Result stated = propagate({model, prepared.options}, engine, observer);
   record("as stated", stated, found);
   static_cast<Provenance&>(found) = provenance_of(prepared, stated);
+  for (const Claim& one : claims) warn_if_circular(model, one, found.warnings);
   found.level = stated.interval;
   found.focus = found.verdicts.empty() ? stated.leading_output() : found.verdicts[0].output;
 

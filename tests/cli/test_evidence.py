@@ -172,6 +172,11 @@ def test_doubtful_evidence_gets_a_warning_and_sound_evidence_none(statements, wo
     assert any(words in warning for warning in warnings) if words else warnings == []
 
 
+def test_a_measurement_in_the_logarithm_keeps_nothing_below_zero():
+    result = as_json("run", write(TWO), "--given", "y = 0.001 to 1000")
+    assert result["outputs"]["y"]["min"] > 0 and result["warnings"] == []
+
+
 def test_the_cap_and_a_handful_of_samples_are_owned_up_to():
     done = call("run", write(TWO), "--given", "x > 5.5")
     assert "of 1,000,000,000 samples" in done.stdout and "stopped at its cap" in flat(done.stdout)
@@ -259,6 +264,7 @@ def test_a_parts_evidence_goes_with_it_and_a_shared_measurement_counts_once():
 def test_a_check_warns_when_its_claim_is_its_evidence():
     for claim in ([], ["emissions=8,900 t"]):
         assert "the claim is also its own evidence" in call("check", LLAMA[0], *claim, *LLAMA[1:]).stderr
+    assert "its own evidence" in call("robustness", *LLAMA, "--samples", "1M").stderr
     found = as_json("check", LLAMA[0], "emissions=7,000 t", *LLAMA[1:], "-o", "c.h5")
     assert found["warnings"] == [] and found["sentence"].startswith("Given that")
     assert found["prior"]["interval"]["low"] < 7000 and found["verdict"] == "low"
