@@ -209,8 +209,8 @@ def against_no_evidence(scenario: str, statement: str, samples: float, *options:
     race(plain, given)
     kept = given.answer["evidence"]["kept"] / samples
     print(
-        f"{' '.join((scenario, *options))} given {statement}, keeping {kept:.2%}: {given.rate:.3g} samples/s tried, "
-        f"{given.rate / plain.rate:.2f} times the speed without",
+        f"{' '.join((scenario, *options))} given {statement}, keeping {kept:.2%}: "
+        f"{given.rate:.3g} samples/s tried, {given.rate / plain.rate:.2f} times the speed without",
         flush=True,
     )
 

@@ -61,7 +61,7 @@ class Output(_Record):
         """The value below which that share of the samples lies. It takes a number or an array, from 0 to 1."""
         levels = np.asarray(level, dtype=float)
         if not np.all((levels >= 0) & (levels <= 1)):
-            raise _core.InputError(f"a level runs from 0 to 1, and {level} does not; write 16% as 0.16")
+            raise _core.InputError(f"a level runs from 0 to 1, and {levels} does not; write 16% as 0.16")
         return self._binned().quantile(levels)
 
     def chance_above(self, value: ArrayLike) -> Any:
@@ -189,7 +189,7 @@ class Result(Answer):
         return pandas.DataFrame.from_dict(rows, orient="index").rename_axis("output")
 
     def kept_samples(self) -> dict[str, NDArray[np.float64]]:
-        """The first `keep` joint samples of each uncertain input and each output; under evidence, of those it kept."""
+        """The first `keep` joint samples that fit any evidence, of each uncertain input and each output."""
         return self._native.samples()
 
     def plot(self, output: str | None = None, chart: str = "distribution") -> Chart:
