@@ -115,20 +115,23 @@ class Compiler {
     made_.confidence = interval.confidence;
     const double middle = made_.sides[1].number =
         in_logarithm ? std::sqrt(low) * std::sqrt(high) : std::midpoint(low, high);
-    const NodeId distance = in_logarithm ? graph_.apply(Op::kLog, positive_ratio(quantity, middle, width))
-                                         : graph_.apply(Op::kSubtract, quantity, graph_.constant(middle));
-    made_.node =
-        graph_.times(distance, 2 * shapes::normal()->quantile(Tails::upper((1 - interval.confidence) / 2)) / width);
+    const double to_deviations =
+        2 * shapes::normal()->quantile(Tails::upper((1 - interval.confidence) / 2)) / width;
+    const NodeId distance = in_logarithm
+                                ? graph_.apply(Op::kLog, positive_ratio(quantity, middle, 1 / to_deviations))
+                                : graph_.apply(Op::kSubtract, quantity, graph_.constant(middle));
+    made_.node = graph_.times(distance, to_deviations);
   }
 
   /// A quantity that is not positive is too far from a measurement in the logarithm ever to be kept, and not
   /// undefined. Both max(q, 0) and a ratio of exactly 0 would send the logarithm down its slow, scalar way.
-  NodeId positive_ratio(NodeId quantity, double middle, double log_width) {
-    constexpr double kNearZero = 1e-37;       // a normal float
-    constexpr double kWidestToIgnoreIt = 30;  // it is still 9 deviations away, for a 90% range
+  NodeId positive_ratio(NodeId quantity, double middle, double deviation) {
+    constexpr double kNearZero = 1e-37;     // a normal float
+    constexpr double kNeverKeptBeyond = 9;  // deviations: a chance of 3e-18
+    const bool acts_as_zero = -std::log(kNearZero) > kNeverKeptBeyond * deviation;
     const NodeId twice_if_positive = graph_.apply(Op::kAdd, quantity, graph_.apply(Op::kAbs, quantity));
     return graph_.apply(Op::kAdd, graph_.times(twice_if_positive, 0.5 / middle),
-                        graph_.constant(log_width < kWidestToIgnoreIt ? kNearZero : 0));
+                        graph_.constant(acts_as_zero ? kNearZero : 0));
   }
 
   /// Each neighbouring pair must hold. A number takes the unit of the quantity beside it.

@@ -172,8 +172,9 @@ def test_doubtful_evidence_gets_a_warning_and_sound_evidence_none(statements, wo
     assert any(words in warning for warning in warnings) if words else warnings == []
 
 
-def test_a_measurement_in_the_logarithm_keeps_nothing_below_zero():
-    result = as_json("run", write(TWO), "--given", "y = 0.001 to 1000")
+@pytest.mark.parametrize("measured", ["0.001 to 1000", "0.001 to 1000 at 20%", "1e-6 to 1e6 at 50%", "1e-7 to 1e7"])
+def test_a_measurement_in_the_logarithm_keeps_nothing_below_zero(measured):
+    result = as_json("run", write(TWO), "--given", f"y = {measured}")
     assert result["outputs"]["y"]["min"] > 0 and result["warnings"] == []
 
 
