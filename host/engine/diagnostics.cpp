@@ -6,6 +6,8 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "host/views/wording/clauses.hpp"
+#include "host/views/wording/words.hpp"
 
 namespace giveortake {
 namespace {
@@ -89,6 +91,29 @@ void HeavyTails::warn(std::vector<std::string>& warnings) const {
       "indices have not converged, whatever their error bars say. Quote its quantiles{3}",
       (one ? "" : "each of ") + listed(names_), one ? "" : "up to ", 100 * largest_share_,
       are_positive_ ? ", and use --scale log" : ""));
+}
+
+void warn_of_stray_headlines(const Model& model, Result& result) {
+  constexpr double kRounding = 0.005;
+  for (const Output& declared : model.outputs) {
+    const Written* advice = declared.declared.find(Quantity::Key::kHeadlineWarning);
+    const OutputResult* output = advice == nullptr ? nullptr : result.outputs.find(declared.name());
+    if (output == nullptr || !output->headline) continue;
+    const double value = output->headline->value;
+    const double leeway = output->constant ? kRounding * std::abs(value) : 0;
+    const Ends ends = output->interval;
+    if (!(value < ends.low - leeway || value > ends.high + leeway)) continue;
+    const Amounts amounts(output->unit, value > 0 ? std::min(value, output->median()) : output->median());
+    const int digits = digits_beside(value, ends, amounts);
+    result.warnings.push_back(
+        fmt::format("{} gave {} for the {}, which is outside our {}: {}",
+                    output->headline->by.empty() ? "the headline" : output->headline->by,
+                    amounts.as_typed(value, std::max(digits, 3)), words_for(declared.declared),
+                    output->constant ? amounts.exact(ends.low)
+                                     : fmt::format("{:g}% interval of {}", 100 * result.interval,
+                                                   amounts.range(ends.low, ends.high, digits)),
+                    advice->text));
+  }
 }
 
 void warn_of_few_samples(Result& result) {

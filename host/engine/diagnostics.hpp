@@ -26,6 +26,8 @@ class HeavyTails {
   bool are_positive_ = true;
 };
 
+/// For each output that has a `headline_warning`.
+void warn_of_stray_headlines(const Model& model, Result& result);
 void warn_of_few_samples(Result& result);
 void warn_of_loose_indices(Result& result);
 

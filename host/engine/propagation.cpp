@@ -168,6 +168,7 @@ void Propagation::summarise(Result& result) const {
       output.least_log_variance = tallied.least_log_variance();
   }
   heavy_tails.warn(result.warnings);
+  if (fitted_.joint == nullptr) warn_of_stray_headlines(fitted_.model, result);
   warn_of_few_samples(result);
   for (std::size_t i = 0; i < fitted_.informed.size(); ++i) {
     result.inputs.at(fitted_.informed[i]).second.given =

@@ -32,4 +32,14 @@ const CheckGuide& check_guide() {
   return guide;
 }
 
+const LogsGuide& logs_guide() {
+  static const auto guide = read_guide<LogsGuide>("logs");
+  return guide;
+}
+
+const StatementGuide& statement_guide() {
+  static const auto guide = read_guide<StatementGuide>("statement");
+  return guide;
+}
+
 }  // namespace giveortake

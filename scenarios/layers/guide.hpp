@@ -38,4 +38,29 @@ struct CheckGuide {
 
 const CheckGuide& check_guide();
 
+/// scenarios/guide/logs.toml explains these.
+struct LogsGuide {
+  FIELD(std::string, first_layer);
+  FIELD(std::string, last_layer);
+  FIELD(std::string, unlisted_chip);
+  FIELD(std::vector<std::string>, chip_prefixes);
+  FIELD(double, share_of_main_chip) = 0;
+  FIELD(double, doubt_of_logged_intensity) = 0;
+  FIELD(double, doubt_of_hourly_intensity) = 0;
+  FIELD(double, least_watts_per_gpu) = 0;
+  FIELD(double, most_watts_per_gpu) = 0;
+};
+
+const LogsGuide& logs_guide();
+
+/// scenarios/guide/statement.toml explains these.
+struct StatementGuide {
+  FIELD(std::vector<std::string>, outputs);
+  FIELD(Named<std::string>, durations);
+  FIELD(std::string, chip_count);
+  FIELD(std::string, card_emissions);
+};
+
+const StatementGuide& statement_guide();
+
 }  // namespace giveortake

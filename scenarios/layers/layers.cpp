@@ -132,6 +132,8 @@ class LayerStack {
     lay_items(result_.shared, layer.shared, &Written::text, kReplace);
 
     if (!what_if_) take_identity(layer, document);
+    if (!layer.hardware.empty()) result_.hardware = layer.hardware;
+    if (!layer.location.empty()) result_.location = layer.location;
     if (document.year &&
         std::ranges::all_of(layer.quantities, [](const Quantity& quantity) { return quantity.dated.empty(); })) {
       throw InputError(

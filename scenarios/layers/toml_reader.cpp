@@ -25,13 +25,15 @@ class Reader {
   explicit Reader(Place file) : file_(std::move(file)) { scenario_.origin = file_.origin; }
 
   Scenario read(const toml::table& root) {
-    const std::vector<std::string> known{"title",  "developer", "aliases", "extends",      "parts",  "shared",
-                                         "inputs", "outputs",   "scopes",  "correlations", "groups", "given",
-                                         "run",    "year",      "called",  "claims"};
+    const std::vector<std::string> known{"title",  "developer", "aliases", "extends",      "parts",    "shared",
+                                         "inputs", "outputs",   "scopes",  "correlations", "groups",   "given",
+                                         "run",    "year",      "called",  "claims",       "hardware", "location"};
     for (const Entry& entry : entries({"the file", root}, known)) {
       if (entry.key == "title") scenario_.title = written(entry, Type::kText).text;
       if (entry.key == "called") scenario_.called = written(entry, Type::kText).text;
       if (entry.key == "developer") scenario_.developer = written(entry, Type::kText).text;
+      if (entry.key == "hardware") scenario_.hardware = written(entry, Type::kText).text;
+      if (entry.key == "location") scenario_.location = written(entry, Type::kText).text;
       if (entry.key == "year") scenario_.year = year(entry);
       if (entry.key == "aliases") scenario_.aliases = names(entry);
       if (entry.key == "extends") scenario_.extends = texts(entry);

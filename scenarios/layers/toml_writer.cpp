@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lookup.hpp"
 #include "base/read_double.hpp"
 #include "base/text.hpp"
 #include "scenarios/layers/toml.hpp"
@@ -10,23 +11,6 @@ namespace giveortake {
 namespace {
 
 using Key = Quantity::Key;
-
-/// Control characters are escaped, those of the C1 range and of direction too, so that the text is safe on a
-/// terminal.
-std::string string_literal(std::string_view text) {
-  std::string literal = "\"";
-  for_each_character(text, [&](char32_t character, std::string_view bytes) {
-    if (character == '\n') {
-      literal += "\\n";
-    } else if (is_terminal_command(character)) {
-      literal += fmt::format("\\u{:04X}", static_cast<std::uint32_t>(character));
-    } else {
-      if (character == '"' || character == '\\') literal += '\\';
-      literal += bytes;
-    }
-  });
-  return literal + "\"";
-}
 
 /// Bare only if TOML reads it as a number that the reader spells the same way.
 std::string number_or_string(const std::string& text) {
@@ -82,12 +66,31 @@ std::string quantity_table(const Quantity& quantity) {
 
 }  // namespace
 
+std::string string_literal(std::string_view text) {
+  std::string literal = "\"";
+  for_each_character(text, [&](char32_t character, std::string_view bytes) {
+    if (character == '\n') {
+      literal += "\\n";
+    } else if (is_terminal_command(character)) {
+      literal += fmt::format("\\u{:04X}", static_cast<std::uint32_t>(character));
+    } else {
+      if (character == '"' || character == '\\') literal += '\\';
+      literal += bytes;
+    }
+  });
+  return literal + "\"";
+}
+
 std::string write_toml(const Scenario& scenario) {
   std::string text;
   if (!scenario.changed.empty())
     text += "# A what-if. Changed from the original: " + listed(scenario.changed) + ".\n";
   text += "title = " + string_literal(scenario.title) + "\n" + text_line("called", scenario.called);
+  text += text_line("hardware", scenario.hardware) + text_line("location", scenario.location);
+  if (scenario.year && !scenario.extends.empty()) text += fmt::format("year = {}\n", *scenario.year);
   if (!scenario.aliases.empty()) text += "aliases = " + list_literal(scenario.aliases) + "\n";
+  if (!scenario.extends.empty())
+    text += "extends = " + list_literal(names_of(scenario.extends, &Written::text)) + "\n";
   for (const bool outputs : {false, true}) {
     for (const Quantity& quantity : scenario.quantities) {
       if (quantity.is_output == outputs) text += quantity_table(quantity);
@@ -96,7 +99,8 @@ std::string write_toml(const Scenario& scenario) {
   for (const Scope& scope : scenario.scopes) {
     text += fmt::format("\n[scopes.{}]\n", key_literal(scope.name));
     text += text_line("title", scope.title) + text_line("called", scope.called) +
-            text_line("leaves_out", scope.leaves_out) + text_line("note", scope.note);
+            text_line("leaves_out", scope.leaves_out) + text_line("also_leaves_out", scope.also_leaves_out) +
+            text_line("note", scope.note);
   }
   for (const Correlation& correlation : scenario.correlations) {
     text += fmt::format("\n[[correlations]]\nbetween = {}\nrank = {}\n", list_literal(correlation.between),

@@ -32,6 +32,7 @@ std::span<const KeySpelling> key_spellings() {
       {"scope", kScope, Type::kText, true, true},
       {"headline", kHeadline, Type::kNumberOrText, false, true},
       {"headline_by", kHeadlineBy, Type::kText, false, true},
+      {"headline_warning", kHeadlineWarning, Type::kText, false, true},
       {"counterpart", kCounterpart, Type::kText, false, true},
       {"basis", kBasis, Type::kText, true, false},
       {"estimated_by", kEstimatedBy, Type::kText, true, false},

@@ -41,6 +41,7 @@ struct Quantity {
     kScope,
     kHeadline,
     kHeadlineBy,
+    kHeadlineWarning,
     kCounterpart,
     kCalled,
     kSays,
@@ -139,6 +140,8 @@ struct Scenario {
   std::string title;
   std::string called;  // in a sentence, if not by its title
   std::string developer;
+  std::string hardware;  // these two are for a statement, and change no figure
+  std::string location;
   std::optional<int> year;  // of the values by year in what it extends
   std::vector<std::string> aliases;
   std::vector<Written> extends;
