@@ -82,7 +82,8 @@ bool is_missing(std::string_view cell) {
   // The last are what nvidia-smi prints in place of a reading.
   return is_one_of(cell, {"", "-", "\u2013", "\u2014", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "[n/a]",
                           "[not supported]", "[unknown error]", "[gpu requires reset]", "[gpu is lost]",
-                          "[insufficient permissions]", "[requested functionality has been deprecated]"});
+                          "[insufficient permissions]", "[function not found]",
+                          "[requested functionality has been deprecated]"});
 }
 
 std::string doubt_about_cell(const std::string& cell) {
@@ -144,7 +145,8 @@ std::string CellReader::in_english(const std::string& cell) const {
 
 double CellReader::number(const std::string& cell, const Heading& heading) const {
   const char* end = cell.data() + cell.size();
-  if (double value = 0; mark_ == '.' || cell.find('.') == std::string::npos) {
+  const bool point_marks_decimals = mark_ == '.' || (mark_ == 0 && delimiter_ != ';');
+  if (double value = 0; point_marks_decimals || cell.find('.') == std::string::npos) {
     const auto parsed = read_double(cell.data(), end, value);
     if (parsed.ptr == end && parsed.ec == std::errc() && std::isfinite(value))
       return static_cast<double>(value * heading.factor);

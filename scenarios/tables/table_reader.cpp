@@ -117,6 +117,20 @@ void TableReader::rewind(char delimiter) {
   line_ = 1;
 }
 
+void TableReader::supply_header(Row names) {
+  header_ = std::move(names);
+  rest_ = std::string_view(document_.text).substr(row_offset_);
+  line_ = row_line_;
+}
+
+void TableReader::resume() {
+  rest_ = document_.text;
+  row_offset_ = 0;
+  row_line_ = line_;
+  skipped_.clear();
+  check_quotes();
+}
+
 void TableReader::read_quoted(std::string& cell) {
   const int first_line = line_;
   bool is_closed = false;
@@ -193,10 +207,13 @@ bool TableReader::next(Row& row) {
     if (!next_raw(row)) return false;
   } while (row == header_ || is_skipped(row_offset_));  // a header comes again where two exports were joined
   if (has_row_names_) row.erase(row.begin());
+  cells_written_ = row.size();
   while (row.size() > header_.size() && row.back().empty()) row.pop_back();
   if (row.size() > header_.size()) {
     throw InputError(fmt::format("this row has {} cells, but the header has {}", row.size(), header_.size()),
-                     "put quotes around a cell that has a comma in it; decimals take a point", place());
+                     delimiter_ == '|' ? "put quotes around a cell that has a | in it"
+                                       : "put quotes around a cell that has a comma in it; decimals take a point",
+                     place());
   }
   row.resize(header_.size());
   return true;

@@ -32,6 +32,15 @@ class TableReader {
   /// The next row that is not blank, trimmed, and as wide as the header. False at the end.
   bool next(Row& row);
 
+  [[nodiscard]] bool is_at_end() const { return rest_.empty(); }
+  /// How many cells that row had as it was written.
+  [[nodiscard]] std::size_t cells_written() const { return cells_written_; }
+
+  /// For a table with no header: what was taken for one is its first row, and these name its columns.
+  void supply_header(Row names);
+  /// For a table that is read in pieces: the document's text is now the whole rows that follow those read.
+  void resume();
+
   /// Whether that cell of the row last read was a number already, and so has a point for decimals.
   [[nodiscard]] bool holds_number(std::size_t column) const;
 
@@ -51,6 +60,7 @@ class TableReader {
   int line_ = 1;
   int row_line_ = 0;
   std::size_t row_offset_ = 0;
+  std::size_t cells_written_ = 0;
   int stray_quote_line_ = 0;  // of a quote in that row that opens a cell, but that no quote at a cell's end closes
   bool has_row_names_ = false;
   std::vector<TextSpan> skipped_;
