@@ -8,8 +8,8 @@ from pathlib import Path
 # A file belongs to the first that its path starts with, and may include from that layer and those before it.
 LAYERS = """
     include/ base/ distributions/ kernels/ scenarios/language/ scenarios/tables/ scenarios/model/ scenarios/layers/
-    host/results/ host/views/ host/engine/ host/analyses/ host/frontends/workshop/ host/frontends/site/
-    host/storage/ host/frontends/cli/ host/frontends/library/ python/
+    scenarios/logs/ host/results/ host/views/ host/engine/ host/analyses/ host/frontends/workshop/
+    host/frontends/site/ host/storage/ host/frontends/cli/ host/frontends/library/ python/
 """.split()  # noqa: SIM905
 HOMES: dict[str, str | tuple[str, ...]] = {
     "hwy/": "kernels/cpu/",

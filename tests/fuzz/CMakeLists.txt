@@ -1,4 +1,4 @@
-foreach(target numbers units formulas scenarios tables)
+foreach(target numbers units formulas scenarios tables logs)
   add_executable(fuzz_${target} targets.cpp)
   target_compile_definitions(fuzz_${target} PRIVATE GIVEORTAKE_FUZZ_TARGET=${target})
   target_link_libraries(fuzz_${target} PRIVATE giveortake_scenarios)

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <sstream>
 #include <stdexcept>
 
 #include "base/text.hpp"
@@ -9,6 +10,7 @@
 #include "scenarios/layers/layers.hpp"
 #include "scenarios/layers/parts.hpp"
 #include "scenarios/layers/toml.hpp"
+#include "scenarios/logs/import.hpp"
 #include "scenarios/model/model.hpp"
 #include "scenarios/tables/cells.hpp"
 #include "scenarios/tables/table.hpp"
@@ -98,6 +100,19 @@ void tables(const std::string& bytes) {
     for (TableReader::Row row; reader.next(row);)
       accepted([&] { return cells.as_value(row[0], Heading::read(reader.header()[0], wanted[1].unit)); });
   });
+}
+
+void logs(const std::string& bytes) {
+  const std::string hourly = "Datetime (UTC),Intensity (g/kWh)\n2025-03-02 09:00,100\n2025-03-02 10:00,300\n";
+  ImportRequest request{.logs = {"fuzz"}, .open = [&](const std::string& name) {
+                          return std::make_shared<std::istringstream>(name == "fuzz" ? bytes : hourly);
+                        }};
+  request.time_zone = "+00:00";
+  // By the length, so that each input is read only once.
+  if (bytes.size() % 2 == 0) request.intensity = "hourly";
+  std::string written;
+  if (accepted([&] { written = import_logs(request).scenario; }))
+    require(accepted([&] { read_toml(written, "fuzz"); }), "an imported scenario is not TOML");
 }
 
 }  // namespace giveortake::fuzz

@@ -10,5 +10,6 @@ void units(const std::string& bytes);
 void formulas(const std::string& bytes);
 void scenarios(const std::string& bytes);
 void tables(const std::string& bytes);
+void logs(const std::string& bytes);
 
 }  // namespace giveortake::fuzz
