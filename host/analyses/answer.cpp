@@ -37,6 +37,16 @@ void Answer::repeat(const Repetition& repetition) const {
   repetition.compare(*this, *plan.run(repetition.engine, repetition.observer), "");
 }
 
+const Result& Answer::one_run() const {
+  const Result* found = as<Result>();
+  if (found == nullptr || found->comparison) {
+    throw InputError(std::string("a statement is about one whole run, and this is the answer of '") +
+                         (found == nullptr ? kind() : "compare") + "'",
+                     "use 'run'; for this one's tables, use --markdown or --latex");
+  }
+  return *found;
+}
+
 void Answer::write_csv(const Sink& sink) const {
   write_table([&](const std::vector<CsvCell>& cells) { sink(csv_line(cells)); });
 }

@@ -49,6 +49,8 @@ class Answer {
   [[nodiscard]] virtual Chart chart(const ChartChoice& choice) const;
   virtual void repeat(const Repetition& repetition) const;
 
+  /// For a statement. Throws InputError if it is any other kind of answer.
+  [[nodiscard]] const Result& one_run() const;
   void write_csv(const Sink& sink) const;
   [[nodiscard]] std::string text(Page::Form form = Page::Form::kTerminal) const;
   [[nodiscard]] std::string json() const;

@@ -28,7 +28,7 @@ class RunAnswer final : public AnswerOf<Result> {
   void print(Page::Form form, const Sink& sink) const override {
     if (form == Page::Form::kHtml) return sink(result_html(found_));
     if (found_.comparison) return sink(render_comparison(found_, form));
-    sink(form == Page::Form::kMarkdown ? render_markdown(found_) : render_result(found_));
+    sink(form == Page::Form::kTerminal ? render_result(found_) : render_tables(found_, form));
   }
 
   /// A verdict has its keys at the top, as in `check`, save for one that a result has too.

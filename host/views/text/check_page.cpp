@@ -95,7 +95,7 @@ void add_judgement(const Check& check, const Judgement& judgement, Page& page) {
   add_other_scopes(judgement, page);
   add_implied(check, judgement, page);
   add_questions(judgement.questions, judgement.unit, page);
-  if (page.is_markdown()) add_sources(judgement.inputs, page);
+  if (page.is_for_paper()) add_sources(judgement.inputs, page);
 }
 
 std::string described(const KnownFigure& known) {

@@ -83,7 +83,7 @@ std::string render_comparison(const Result& result, Page::Form form) {
   if (claim) add_reading(*claim, page);
   add_comparison(result, page);
   add_evidence(result, result.inputs, page);
-  if (page.is_markdown()) add_sources(result.inputs, page);
+  if (page.is_for_paper()) add_sources(result.inputs, page);
   return page.str();
 }
 

@@ -1,6 +1,7 @@
 #include "host/views/text/page.hpp"
 
 #include "base/text.hpp"
+#include "host/views/text/latex.hpp"
 #include "host/views/text/layout.hpp"
 #include "host/views/wording/format.hpp"
 
@@ -35,13 +36,15 @@ std::string html_table(const Page::Rows& rows) {
 }  // namespace
 
 void Page::add_block(const std::string& block) {
-  if (!text_.empty() && (is_markdown() || !after_heading_)) text_ += "\n";
+  if (!text_.empty() && (is_for_paper() || !after_heading_)) text_ += "\n";
   text_ += block;
   after_heading_ = in_list_ = false;
 }
 
 void Page::add_heading(const std::string& text) {
   if (form_ == Form::kHtml) return add_block("<h3>" + html_text(text) + "</h3>");
+  if (form_ == Form::kLatex)
+    return add_block((text_.empty() ? "\\subsection*{" : "\\subsubsection*{") + latex_text(text) + "}\n");
   after_heading_ = false;
   add_block(is_markdown() ? (text_.empty() ? "## " : "### ") + escaped(text) + "\n" : wrapped(text));
   after_heading_ = true;
@@ -50,11 +53,13 @@ void Page::add_heading(const std::string& text) {
 void Page::add_paragraph(const std::string& text) {
   if (text.empty()) return;
   if (form_ == Form::kHtml) return add_block("<p>" + html_text(text) + "</p>");
+  if (form_ == Form::kLatex) return add_block("{\\sloppy " + latex_text(text) + "\\par}\n");
   add_block(is_markdown() ? escaped(text) + "\n" : wrapped(text));
 }
 
 void Page::add_item(const std::string& text) {
   if (form_ == Form::kHtml) return add_block("<p class=\"item\">" + html_text(text) + "</p>");
+  if (form_ == Form::kLatex) return add_paragraph(text);
   const std::string item = is_markdown() ? "- " + escaped(text) + "\n" : wrapped(text, "  - ", "    ");
   if (in_list_) {
     text_ += item;
@@ -66,11 +71,13 @@ void Page::add_item(const std::string& text) {
 
 void Page::add_quotation(const std::string& text) {
   if (form_ == Form::kHtml) return add_block("<blockquote>" + html_text(text) + "</blockquote>");
+  if (form_ == Form::kLatex) return add_block("\\begin{quote}\n" + latex_text(text) + "\n\\end{quote}\n");
   add_block(is_markdown() ? "> " + escaped(text) + "\n" : wrapped(text, "  ", "  "));
 }
 
 void Page::add_table(const Rows& rows) {
   if (form_ == Form::kHtml) return add_block(html_table(rows));
+  if (form_ == Form::kLatex) return add_block(latex_table(rows));
   const std::size_t columns = rows[0].size();
   if (!is_markdown()) {
     Table table(std::string(columns, 'l'));

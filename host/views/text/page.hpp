@@ -5,11 +5,11 @@
 
 namespace giveortake {
 
-/// Headings, paragraphs and tables, for a terminal, or as Markdown or HTML. Whatever is added stays plain text in
-/// each.
+/// Headings, paragraphs and tables, for a terminal, or as Markdown, HTML or LaTeX. Whatever is added stays plain
+/// text in each.
 class Page {
  public:
-  enum class Form { kTerminal, kMarkdown, kHtml };
+  enum class Form { kTerminal, kMarkdown, kHtml, kLatex };
   using Row = std::vector<std::string>;
   using Rows = std::vector<Row>;
 
@@ -24,11 +24,13 @@ class Page {
   /// The first row heads the columns.
   void add_table(const Rows& rows);
 
-  [[nodiscard]] bool is_markdown() const { return form_ == Form::kMarkdown; }
+  /// Whether it is to be pasted into a paper, and so needs its sources.
+  [[nodiscard]] bool is_for_paper() const { return form_ == Form::kMarkdown || form_ == Form::kLatex; }
   [[nodiscard]] bool is_html() const { return form_ == Form::kHtml; }
   [[nodiscard]] const std::string& str() const { return text_; }
 
  private:
+  [[nodiscard]] bool is_markdown() const { return form_ == Form::kMarkdown; }
   void add_block(const std::string& block);
 
   Form form_;

@@ -11,7 +11,11 @@
 namespace giveortake {
 
 std::string render_result(const Result& result);
-std::string render_markdown(const Result& result);
+/// With each input's source, in Markdown or LaTeX.
+std::string render_tables(const Result& result, Page::Form form);
+// These two throw InputError, as statement_of() does.
+std::string render_statement(const Result& result, Page::Form form);
+std::string render_model_card(const Result& result);
 /// A paragraph for a paper's methods section.
 std::string render_methods(const Result& result);
 std::string render_comparison(const Result& result, Page::Form form);

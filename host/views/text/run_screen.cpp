@@ -99,19 +99,6 @@ std::string render_outputs(const Result& result) {
   return table.str();
 }
 
-std::string assumed_value(const Result& result, const std::string& name, const InputResult& input) {
-  constexpr std::size_t kLongest = 44;
-  const Amounts amounts(input.unit, input.median);
-  if (!input.uncertain) return amounts.exact(input.median);
-  const std::string& text = input.value.value_or("");
-  if (text.size() > kLongest || std::ranges::count(result.drawn, name) > 0) {
-    return amounts.range(input.interval.low, input.interval.high,
-                         Amounts::digits_for(input.interval.low, input.interval.high)) +
-           fmt::format(" ({:g}% of draws)", 100 * result.interval);
-  }
-  return input.stated_value();
-}
-
 std::string render_assumptions(const Result& result) {
   Table table("lllll");
   std::size_t count = 0;

@@ -29,8 +29,8 @@ void add_sources(const Named<InputResult>& inputs, Page& page) {
   page.add_paragraph("\"A to B\" is a 90% range. What is reported is taken on trust.");
 }
 
-std::string render_markdown(const Result& result) {
-  Page page(Page::Form::kMarkdown);
+std::string render_tables(const Result& result, Page::Form form) {
+  Page page(form);
   page.add_heading(result.title);
   page.add_paragraph(describe_what_if(result));
   if (!result.sentence.empty()) page.add_quotation(result.sentence);

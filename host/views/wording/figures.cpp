@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/results/result.hpp"
 #include "host/views/wording/format.hpp"
 
 namespace giveortake {
@@ -41,6 +42,19 @@ std::string figure_before(const OutputResult& output) {
   if (!prior.informed) return "the same";
   if (!output.yes_or_no || std::isnan(prior.mean)) return with_interval(output.unit, prior.median, prior.interval);
   return (prior.mean == 0 || prior.mean == 1 ? "near " : "") + percentage(prior.mean);
+}
+
+std::string assumed_value(const Result& result, const std::string& name, const InputResult& input) {
+  constexpr std::size_t kLongest = 44;
+  const Amounts amounts(input.unit, input.median);
+  if (!input.uncertain) return amounts.exact(input.median);
+  const std::string& text = input.value.value_or("");
+  if (text.size() > kLongest || std::ranges::count(result.drawn, name) > 0) {
+    return amounts.range(input.interval.low, input.interval.high,
+                         Amounts::digits_for(input.interval.low, input.interval.high)) +
+           fmt::format(" ({:g}% of draws)", 100 * result.interval);
+  }
+  return input.stated_value();
 }
 
 std::string short_share(double share, std::uint64_t samples) {

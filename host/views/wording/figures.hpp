@@ -18,6 +18,11 @@ std::string chance_of(const OutputResult& output, std::uint64_t samples);
 /// What an output was without the evidence.
 std::string figure_before(const OutputResult& output);
 
+struct Result;
+struct InputResult;
+/// As it was written or, if that is long or it was drawn from a file, its interval.
+std::string assumed_value(const Result& result, const std::string& name, const InputResult& input);
+
 /// A share of some samples, never 0% or 100%: "30% of the samples", "fewer than 1 in 4,000,000 samples".
 std::string share_of_samples(double share, std::uint64_t samples);
 
