@@ -11,11 +11,10 @@
 #include "host/analyses/analysis.hpp"
 #include "host/frontends/cli/commands.hpp"
 #include "host/results/tabulation.hpp"
-#include "host/storage/png.hpp"
 #include "host/storage/storage.hpp"
 #include "host/views/html/charts.hpp"
 #include "host/views/text/render.hpp"
-#include "scenarios/tables/cells.hpp"
+#include "scenarios/logs/import.hpp"
 
 namespace py = pybind11;
 
@@ -92,28 +91,6 @@ Draws::Column array_of(const std::string& name, const Numbers& values, Texts dim
   return column;
 }
 
-/// The header's line and cells, and then each row's. The header is the first row with the first of the `numeric`
-/// columns, whose cells are given with a point for decimals.
-std::vector<std::pair<int, Texts>> rows_of(const Document& table, const Texts& numeric) {
-  TableReader reader(table, [&](const Texts& row) {
-    return std::ranges::any_of(row,
-                               [&](const std::string& cell) { return WantedColumn{numeric.at(0)}.matches(cell); });
-  });
-  std::vector<std::pair<int, Texts>> rows{{reader.place().line, reader.header()}};
-  if (!reader.found_header()) return rows;
-  std::vector<std::size_t> positions;
-  for (const std::string& name : numeric) {
-    if (const std::optional<std::size_t> position = position_of(reader, {name})) positions.push_back(*position);
-  }
-  const CellReader cells(reader, positions);
-  for (Texts row; reader.next(row);) {
-    for (const std::size_t position : positions)
-      row[position] = blaming(reader.place(), "", [&] { return cells.as_value(row[position], {}); });
-    rows.emplace_back(reader.place().line, row);
-  }
-  return rows;
-}
-
 template <class Value>
 py::object as_python(const std::vector<Value>& values) {
   if constexpr (std::is_arithmetic_v<Value>) {
@@ -164,6 +141,12 @@ void declare_answer(py::module_& module) {
       .def("json", [](Self self) { return self.answer->json(); })
       .def("text", [](Self self) { return self.answer->text(); })
       .def("html", [](Self self) { return self.answer->text(Page::Form::kHtml); })
+      .def("latex", [](Self self) { return self.answer->text(Page::Form::kLatex); })
+      .def("statement",
+           [](Self self, bool as_latex) {
+             return render_statement(self.answer->one_run(), as_latex ? Page::Form::kLatex : Page::Form::kTerminal);
+           })
+      .def("model_card", [](Self self) { return render_model_card(self.answer->one_run()); })
       .def("faults",
            [](Self self) { return collected([&](const Sink& sink) { self.answer->print_faults(sink); }); })
       .def("arrays", arrays_of)
@@ -201,6 +184,17 @@ void declare_calls(py::module_& module) {
       .value("LIST", Arity::kList)
       .value("REPEATED", Arity::kRepeated)
       .value("PAIRS", Arity::kPairs);
+  py::class_<ImportRequest>(module, "ImportRequest")
+      .def(py::init())
+      .def_readwrite("logs", &ImportRequest::logs)
+      .def_readwrite("name", &ImportRequest::name)
+      .def_readwrite("project", &ImportRequest::project)
+      .def_readwrite("overlap", &ImportRequest::overlap)
+      .def_readwrite("intensity", &ImportRequest::intensity)
+      .def_readwrite("intensity_column", &ImportRequest::intensity_column)
+      .def_readwrite("time_zone", &ImportRequest::time_zone)
+      .def_readwrite("is_final_run", &ImportRequest::is_final_run)
+      .def_readwrite("energy_alone", &ImportRequest::energy_alone);
   py::class_<Call>(module, "Call")
       .def(py::init([](const std::string& analysis) { return Call{analysis_named(analysis)}; }))
       .def("arity", [](const Call& call, const std::string& name) { return call.analysis.option(name).arity; })
@@ -214,6 +208,13 @@ void declare_calls(py::module_& module) {
                                const Document& document) { call.request.give(name, Given{.document = document}); })
       .def("give_draws", &Call::give_draws)
       .def("set_to_array", &Call::set_to_array)
+      .def("import_logs",
+           [](const Call& call, ImportRequest request) {
+             request.changes = call.request.changes;
+             Imported imported = import_logs(request);
+             std::ranges::transform(imported.warnings, imported.warnings.begin(), printable);
+             return std::pair(imported.scenario, imported.warnings);
+           })
       .def("run", [](const Call& call, const py::object& show) {
         return watched(show, [&](Engine& engine, const Observer& observer) {
           const Plan plan = call.analysis.plan(call.request);
@@ -229,7 +230,6 @@ void declare_calls(py::module_& module) {
     }
     return all;
   });
-  module.def("png", [](const std::string& svg) { return py::bytes(png_of(svg)); });
   module.def("load", [](const std::string& path) { return Found{read_whole(path, KeptSamples::kRead).answer}; });
   module.def("main", [](const Texts& words) {  // as bytes, since a path need not be UTF-8
     std::vector<const char*> pointers;
@@ -254,12 +254,10 @@ void declare(py::module_& module) {
       }))
       .def_static("scenario", [](const std::string& name) { return Resolver().scenario(name); })
       .def_static("table", [](const std::string& path) { return Resolver().table(path); })
-      .def_static("frame",
-                  [](Texts header, std::vector<std::vector<Frame::Cell>> columns) {
-                    return Document{.origin = "table",
-                                    .frame = std::make_shared<Frame>(Frame{std::move(header), std::move(columns)})};
-                  })
-      .def("rows", rows_of);
+      .def_static("frame", [](Texts header, std::vector<std::vector<Frame::Cell>> columns) {
+        return Document{.origin = "table",
+                        .frame = std::make_shared<Frame>(Frame{std::move(header), std::move(columns)})};
+      });
   py::class_<Draws::Column>(module, "Array").def(py::init(&array_of));
   declare_answer(module);
   declare_calls(module);

@@ -2,10 +2,11 @@
 
 from ._api import FUNCTIONS as _FUNCTIONS
 from ._api import batch, check, compare, load, robustness, run, sweep, total, trend
-from ._codecarbon import from_codecarbon
+from ._chart import Chart
 from ._core import InputError
 from ._core import version as __version__
-from ._results import Batch, Chart, Finding, Joint, Output, Result
+from ._logs import from_codecarbon, from_log
+from ._results import Batch, Finding, Joint, Output, Result
 
 InputError.__module__ = __name__
 
@@ -22,6 +23,7 @@ __all__ = [
     "check",
     "compare",
     "from_codecarbon",
+    "from_log",
     "load",
     "robustness",
     "run",

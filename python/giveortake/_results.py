@@ -6,18 +6,17 @@ import contextlib
 import html
 import json
 import math
-import mimetypes
 import os
 import pathlib
 import tempfile
 import warnings
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
+from ._chart import Chart
 from ._requests import Path
 
 if TYPE_CHECKING:
@@ -86,26 +85,6 @@ class Output(_Record):
         return f"Output(median={self.quantiles[0.5]}, interval={self.interval}, unit={self.unit!r})"
 
 
-@dataclass(frozen=True, repr=False)
-class Chart:
-    svg: str
-
-    def save(self, path: Path) -> None:
-        """As SVG or PNG. A name that promises another format is refused."""
-        kind, packing = mimetypes.guess_type(pathlib.Path(path).name)
-        if kind == "image/png" and not packing:
-            pathlib.Path(path).write_bytes(_core.png(self.svg))
-            return
-        if packing or not (kind is None or kind.endswith(("/svg+xml", "/xml", "/html", "/plain"))):
-            raise _core.InputError(
-                f"{os.fspath(path)}: a chart is saved only as SVG or PNG; end the name in .svg or .png"
-            )
-        pathlib.Path(path).write_text(self.svg, encoding="utf-8")
-
-    def _repr_svg_(self) -> str:
-        return self.svg
-
-
 class Answer(_Record):
     """What any analysis returns."""
 
@@ -139,6 +118,10 @@ class Answer(_Record):
         return pandas.DataFrame(
             [[math.nan if cell == "" else cell for cell in row] for row in rows], columns=header
         )
+
+    def latex(self) -> str:
+        """Its tables, which need booktabs."""
+        return self._native.latex()
 
     def save(self, path: Path) -> None:
         """As HDF5, whole or not at all."""
@@ -202,6 +185,14 @@ class Result(Answer):
     def methods(self) -> str:
         """A paragraph for a paper's methods section."""
         return self._native.methods()
+
+    def statement(self, *, latex: bool = False) -> str:
+        """A paragraph on the run's cost and footprint, with each assumption and its source."""
+        return self._native.statement(latex)
+
+    def model_card(self) -> str:
+        """Hugging Face's `co2_eq_emissions`, and the statement below it."""
+        return self._native.model_card()
 
     def _repr_html_(self) -> str:
         varying = [name for name, output in self.outputs.items() if not output.constant and output.mean is not None]

@@ -103,12 +103,12 @@ def test_the_next_write_removes_what_a_kill_left():
     assert sorted(os.listdir()) == ["r.h5", "scenario.toml"]
 
 
-def test_a_chart_is_valid_svg_and_saved_only_as_that_or_png():
+def test_a_chart_is_valid_svg_and_saved_only_as_what_its_name_says():
     chart = giveortake.run(
         'title = "a\\uFFFF"\n[inputs]\nx = "1 to 2"\n[outputs.y]\nformula = "x"\nlabel = "b\\uFFFE"'
     ).plot("y")
     assert "b\ufffd" in "".join(ElementTree.fromstring(chart.svg).itertext())
-    for name in ("a.pdf", "a.png.gz", "a.svgz"):
+    for name in ("a.jpg", "a.png.gz", "a.svgz"):
         with pytest.raises(giveortake.InputError, match="only as SVG"):
             chart.save(name)
     assert os.listdir() == []
@@ -137,7 +137,7 @@ def test_a_country_in_capitals_is_the_same_country():
 
     assert intensity("GERMANY") == intensity("Germany")
     with pytest.warns(UserWarning, match="no one bundled grid fits 'France', 'Germany'"):
-        assert intensity("France") == "200.0 to 450.0"
+        assert intensity("France") == "200 to 450"
 
 
 def test_a_year_may_have_its_digits_grouped():

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/records/keyed.hpp"
+#include "scenarios/logs/import.hpp"
 
 namespace giveortake::cli {
 
@@ -30,11 +31,15 @@ struct Arguments {
   std::optional<std::string> chart;
   std::optional<std::string> chart_against;
   std::optional<std::string> chart_of;
+  ImportRequest import;
   int port = 8765;
   std::vector<CommandWords> commands;  // for completion
   bool json = false;
   bool markdown = false;
+  bool latex = false;
   bool methods = false;
+  bool statement = false;
+  bool model_card = false;
   bool tape = false;
 };
 
@@ -43,6 +48,7 @@ Status analysis_command(const Arguments& arguments);
 Status merge_command(const Arguments& arguments);
 Status verify_command(const Arguments& arguments);
 Status serve_command(const Arguments& arguments);
+Status import_command(const Arguments& arguments);
 Status list_command(const Arguments& arguments);
 Status print_command(const Arguments& arguments);
 Status show_command(const Arguments& arguments);

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "host/storage/storage.hpp"
+#include "host/views/text/render.hpp"
 
 namespace giveortake::cli {
 namespace {
@@ -64,12 +65,20 @@ Request request_from(const Arguments& arguments) {
   return request;
 }
 
+Page::Form form_for(const Arguments& arguments) {
+  return arguments.latex ? Page::Form::kLatex
+                         : (arguments.markdown ? Page::Form::kMarkdown : Page::Form::kTerminal);
+}
+
 Status show(const Answer& answer, const Arguments& arguments) {
   if (arguments.json) {
     answer.write_json(print);
     print("\n");
+  } else if (arguments.statement || arguments.model_card) {
+    print(arguments.statement ? render_statement(answer.one_run(), form_for(arguments))
+                              : render_model_card(answer.one_run()));
   } else {
-    answer.print(arguments.markdown ? Page::Form::kMarkdown : Page::Form::kTerminal, print);
+    answer.print(form_for(arguments), print);
   }
   return show_faults(answer);
 }
@@ -81,7 +90,8 @@ Delivery::Delivery(const Arguments& arguments, std::span<const std::string> inpu
   if (hdf5_ && report_) hdf5_->require_apart_from(*report_);
   if (hdf5_ && csv_) hdf5_->require_apart_from(*csv_);
   if (report_ && csv_) report_->require_apart_from(*csv_);
-  if (replaces_screen() && (arguments.json || arguments.markdown))
+  if (replaces_screen() && (arguments.json || form_for(arguments) != Page::Form::kTerminal || arguments.statement ||
+                            arguments.model_card))
     throw InputError("two outputs would both go to standard output", "give a file's name in place of -");
   // The system's own may be small, or be memory.
   if (hdf5_ || (csv_ && !csv_->is_standard_output())) ScratchFile::use_folder((hdf5_ ? hdf5_ : csv_)->folder());

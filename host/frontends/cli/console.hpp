@@ -48,6 +48,7 @@ class Delivery {
   std::optional<OutputFile> csv_;
 };
 
+Page::Form form_for(const Arguments& arguments);
 Status show(const Answer& answer, const Arguments& arguments);
 
 }  // namespace giveortake::cli

@@ -57,6 +57,7 @@ class Command {
     for (const OptionHelp& help : analysis.offered())
       declared(help)->required(count++ < analysis.required_operands);
     files().forms();
+    if (analysis.name == std::string_view("run")) for_papers();
     CLI::Option* shard = app_.get_option_no_throw("--shard");
     if (shard == nullptr) return;
     shard->needs("-o")->excludes("--report");
@@ -86,7 +87,38 @@ class Command {
 
   Command& forms() {
     json().flag("--markdown", "Print Markdown tables, with sources", arguments_.markdown)->excludes("--json");
+    flag("--latex", "Print LaTeX tables, which need booktabs", arguments_.latex)->excludes("--json", "--markdown");
     return *this;
+  }
+
+  /// After forms(), for a command whose answer may be one run.
+  Command& for_papers() {
+    flag("--statement", "Print a paragraph on the run's cost and footprint", arguments_.statement)
+        ->excludes("--json");
+    flag("--model-card", "Print the emissions as a Hugging Face model card has them", arguments_.model_card)
+        ->excludes("--json", "--markdown", "--latex", "--statement");
+    return *this;
+  }
+
+  void import() {
+    constexpr const char* kGroup = "Log";
+    ImportRequest& request = arguments_.import;
+    operand("LOG", "Of CodeCarbon, nvidia-smi or sacct -P; - is standard input", request.logs)->required();
+    for (const char* what_if : {"set", "with", "as_of"}) declared(option_named(what_if));
+    text("--name", "TEXT", "What to call the work", request.name)->group(kGroup);
+    flag("--final-run", "It is a final run, so estimate the whole project too", request.is_final_run)
+        ->group(kGroup);
+    text("--project", "NAME", "Only this project of a CodeCarbon log", request.project)->group(kGroup);
+    text("--overlap", "add|once", "Trackers that ran at once were on separate nodes, or on one", request.overlap)
+        ->group(kGroup);
+    text("--intensity", "HOURS.csv", "Weigh the log by a grid's hourly carbon intensity", request.intensity)
+        ->group(kGroup);
+    text("--intensity-column", "WORD", "Its column with this in the header (default: life cycle)",
+         request.intensity_column)
+        ->group(kGroup);
+    text("--time-zone", "ZONE", "Of the log's times: Europe/Berlin, UTC or +02:00", request.time_zone)
+        ->group(kGroup);
+    json().output("RUN.toml", "Also write the scenario to this file");
   }
 
   CLI::Option* output(const char* placeholder, const char* meaning) {
@@ -122,6 +154,8 @@ void declare_commands(CLI::App& app, Arguments& arguments, Action& chosen) {
   for (const AnalysisDeclaration& analysis : analyses())
     add(analysis.name, analysis.meaning, analysis_command).analysis(analysis);
 
+  add("import", "A scenario from your own logs of energy, power or jobs", import_command).import();
+
   add("list", "The bundled scenarios", list_command)
       .json()
       .operand("WORD", "Only those that mention this", arguments.subject);
@@ -134,17 +168,17 @@ void declare_commands(CLI::App& app, Arguments& arguments, Action& chosen) {
   Command show = add("show", "A stored answer, printed as it first was", show_command);
   show.stored()
       .forms()
+      .for_papers()
       .flag("--methods", "Print a paragraph for a paper's methods section", arguments.methods)
-      ->excludes("--json")
-      ->excludes("--markdown");
+      ->excludes("--json", "--markdown", "--statement", "--model-card");
 
   add("report", "A stored answer as one page, which needs no network", report_command)
       .stored()
       .output("PAGE.html", "The page to write")
       ->required();
 
-  Command plot = add("plot", "One chart of a stored answer, as SVG or PNG", plot_command);
-  plot.stored().output("CHART.svg", "The chart to write, as .svg or .png; a .csv gets its data")->required();
+  Command plot = add("plot", "One chart of a stored answer, as SVG, PDF or PNG", plot_command);
+  plot.stored().output("CHART.svg", "The chart to write, as .svg, .pdf or .png; a .csv gets its data")->required();
   plot.text("--chart", "KIND",
             "distribution, exceedance, drivers, tornado, evidence, scopes; rows, groups, trend or sweep",
             arguments.chart);
@@ -161,6 +195,7 @@ void declare_commands(CLI::App& app, Arguments& arguments, Action& chosen) {
   add("merge", "Joins the shards of one answer", merge_command)
       .files()
       .forms()
+      .for_papers()
       .operand("SHARD.h5", "Every shard, in any order", arguments.shards)
       ->required();
   add("verify", "Runs a stored answer again, and compares", verify_command).stored().processor().json();

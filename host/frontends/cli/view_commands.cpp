@@ -5,8 +5,8 @@
 #include "base/records/json.hpp"
 #include "base/text.hpp"
 #include "host/frontends/cli/console.hpp"
-#include "host/storage/png.hpp"
 #include "host/storage/storage.hpp"
+#include "host/storage/svg_conversion.hpp"
 #include "host/views/html/charts.hpp"
 #include "host/views/text/layout.hpp"
 #include "host/views/text/listing.hpp"
@@ -64,7 +64,9 @@ Status print_command(const Arguments& arguments) {
 Status show_command(const Arguments& arguments) {
   const AnswerPtr answer = read_whole(arguments.subject).answer;
   if (const Result* result = answer->as<Result>(); result != nullptr && arguments.methods) {
-    print(render_methods(*result));
+    Page page(form_for(arguments));
+    page.add_paragraph(render_methods(*result));
+    print(page.str());
     print_warnings(result->warnings);
     return kDone;
   }
@@ -87,10 +89,12 @@ Status plot_command(const Arguments& arguments) {
     return answer->chart({arguments.chart, arguments.chart_of, arguments.chart_against});
   });
   const std::string suffix = lowercase(std::filesystem::path(*arguments.output).extension().string());
-  if (suffix != ".svg" && suffix != ".png" && suffix != ".csv" && !file.is_standard_output())
-    throw InputError("a chart is written as .svg or .png, or its data as .csv",
+  const bool is_converted = suffix == ".png" || suffix == ".pdf";
+  if (suffix != ".svg" && !is_converted && suffix != ".csv" && !file.is_standard_output())
+    throw InputError("a chart is written as .svg, .pdf or .png, or its data as .csv",
                      "other programs can convert the SVG", {"-o"});
-  write(file, suffix == ".csv" ? chart.csv : (suffix == ".png" ? png_of(chart.svg) : chart.svg));
+  write(file,
+        suffix == ".csv" ? chart.csv : (is_converted ? converted_svg(chart.svg, suffix.substr(1)) : chart.svg));
   return kDone;
 }
 

@@ -1,5 +1,5 @@
 // Linking librsvg would load GLib, Pango and Cairo at the start of every command, so its program is called instead.
-#include "host/storage/png.hpp"
+#include "host/storage/svg_conversion.hpp"
 
 #include <spawn.h>
 #include <sys/wait.h>
@@ -30,7 +30,7 @@ File temporary_file(const std::string& bytes) {
 
 }  // namespace
 
-std::string png_of(const std::string& svg) {
+std::string converted_svg(const std::string& svg, const std::string& format) {
   const File in = temporary_file(svg);
   const File out = temporary_file("");
   posix_spawn_file_actions_t streams;
@@ -38,21 +38,22 @@ std::string png_of(const std::string& svg) {
   posix_spawn_file_actions_adddup2(&streams, fileno(in.get()), STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&streams, fileno(out.get()), STDOUT_FILENO);
   std::string program = "rsvg-convert";
-  std::string zoom = "--zoom=3";
-  const std::array<char*, 3> arguments{program.data(), zoom.data(), nullptr};
+  std::string zoom = format == "png" ? "--zoom=3" : "--zoom=1";
+  std::string as_format = "--format=" + format;
+  const std::array<char*, 4> arguments{program.data(), zoom.data(), as_format.data(), nullptr};
   pid_t child = 0;
   const int error = posix_spawnp(&child, program.c_str(), &streams, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&streams);
   if (error != 0) {
-    throw InputError("a PNG needs the program rsvg-convert, which could not be started",
+    throw InputError("a PDF or a PNG needs the program rsvg-convert, which could not be started",
                      "install librsvg (librsvg2-bin on Debian), or use the PNG link under the chart in a report");
   }
   if (int status = 0; waitpid(child, &status, 0) != child || status != 0)
     throw std::runtime_error("rsvg-convert could not draw the chart");
-  std::string png(lseek(fileno(out.get()), 0, SEEK_END), '\0');
-  if (pread(fileno(out.get()), png.data(), png.size(), 0) != std::ssize(png))
+  std::string bytes(lseek(fileno(out.get()), 0, SEEK_END), '\0');
+  if (pread(fileno(out.get()), bytes.data(), bytes.size(), 0) != std::ssize(bytes))
     throw std::runtime_error("the chart that rsvg-convert drew could not be read");
-  return png;
+  return bytes;
 }
 
 }  // namespace giveortake
