@@ -13,6 +13,7 @@ import tempfile
 from pathlib import Path
 
 from jobs import analysing, compare, devices, first_gpu, fused, ours, peer, propagating, race, report
+from long_logs import logs
 from models import MODELS, WORKLOADS, as_toml, wide
 from rows import gpu_rows, rows
 
@@ -167,7 +168,19 @@ def gpu_peers() -> None:
 def main(chosen: list[str]) -> None:
     sections = {
         section.__name__: section
-        for section in (propagation, precision, simd, indices, scaling, evidence, rows, gpu, gpu_rows, gpu_peers)
+        for section in (
+            propagation,
+            precision,
+            simd,
+            indices,
+            scaling,
+            evidence,
+            rows,
+            logs,
+            gpu,
+            gpu_rows,
+            gpu_peers,
+        )
     }
     if not set(chosen) <= set(sections):
         sys.exit("The sections are " + ", ".join(sections))
