@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "base/text.hpp"
 
@@ -15,9 +14,9 @@ namespace {
 using Row = std::vector<std::string>;
 
 // For \footnotesize in the article class.
-constexpr double kCharactersInLine = 84;
-constexpr double kCharactersBetweenCells = 3;
-constexpr double kLinesInPage = 44;
+constexpr double kCharactersInLine = 78;
+constexpr double kCharactersBetweenCells = 2;
+constexpr double kLinesInPage = 40;
 
 const char* command_for(char32_t character) {
   constexpr std::pair<char32_t, const char*> kCommands[] = {
@@ -43,22 +42,45 @@ bool is_in_default_fonts(char32_t character) {
                            : kBeyondLatin.find(character) != std::u32string_view::npos;
 }
 
-/// In characters. The narrow columns keep theirs, and the rest share what is left by the roots of theirs.
-std::vector<double> fitted(const std::vector<double>& natural) {
-  const auto count = static_cast<double>(natural.size());
-  const double room = std::max(kCharactersInLine - kCharactersBetweenCells * count, count);
-  std::vector<double> widths = natural;
-  for (double scale = std::sqrt(std::ranges::max(natural));
-       std::accumulate(widths.begin(), widths.end(), 0.0) > room; scale *= 0.98)
-    std::ranges::transform(natural, widths.begin(),
-                           [&](double width) { return std::min(width, scale * std::sqrt(width)); });
-  return widths;
+/// In characters.
+struct Column {
+  std::size_t position;
+  double natural = 1;
+  double least = 1;  // that of its longest word
+  double width = 0;
+
+  void measure(const std::string& cell) {
+    constexpr double kLongestWord = 14;  // anything longer is likely an address, which can be broken
+    natural = std::max(natural, static_cast<double>(width_of(cell)));
+    for (std::size_t start = 0, end = 0; start < cell.size(); start = end + 1) {
+      end = std::min(cell.find(' ', start), cell.size());
+      least = std::max(least, std::min(static_cast<double>(end - start) + 1, kLongestWord));
+    }
+  }
+};
+
+/// The narrow columns keep their widths, and the rest share what is left by the roots of theirs. Returns whether
+/// any has to wrap.
+bool fit(std::vector<Column>& columns) {
+  const double room = kCharactersInLine - kCharactersBetweenCells * static_cast<double>(columns.size() - 1);
+  const auto fits_at = [&](double scale) {
+    double all = 0;
+    for (Column& column : columns) {
+      column.width = std::max(std::min(column.natural, scale * std::sqrt(column.natural)), column.least);
+      all += column.width;
+    }
+    return all <= room;
+  };
+  double scale = kCharactersInLine;
+  if (fits_at(scale)) return false;
+  while (scale > 1 && !fits_at(scale)) scale *= 0.98;
+  return true;
 }
 
 }  // namespace
 
 std::string latex_text(std::string_view text) {
-  constexpr std::size_t kLongWord = 8;
+  constexpr std::size_t kLongWord = 6;
   std::string safe;
   char32_t last = ' ';
   std::size_t unbroken = 0;
@@ -86,38 +108,36 @@ std::string latex_text(std::string_view text) {
 
 std::string latex_table(const std::vector<Row>& rows) {
   const auto cell = [](const Row& row, std::size_t column) { return column < row.size() ? row[column] : ""; };
-  std::vector<std::size_t> columns;
-  std::vector<double> natural;
-  for (std::size_t column = 0; column < rows[0].size(); ++column) {
-    std::size_t widest = 0;
-    for (const Row& row : std::span(rows).subspan(1)) widest = std::max(widest, width_of(cell(row, column)));
-    if (widest == 0 && column > 0) continue;
-    columns.push_back(column);
-    natural.push_back(static_cast<double>(std::max({widest, width_of(rows[0][column]), std::size_t{1}})));
+  std::vector<Column> columns;
+  for (std::size_t position = 0; position < rows[0].size(); ++position) {
+    const auto is_filled = [&](const Row& row) { return !cell(row, position).empty(); };
+    if (position > 0 && std::none_of(rows.begin() + 1, rows.end(), is_filled)) continue;
+    Column& column = columns.emplace_back(Column{position});
+    for (const Row& row : rows) column.measure(cell(row, position));
   }
-  const std::vector<double> widths = fitted(natural);
-  const bool wraps = widths != natural;
+  const bool wraps = fit(columns);
   std::string layout;
-  for (const double width : widths)
-    layout += wraps ? fmt::format(R"(p{{{:.3f}\linewidth}})", width / kCharactersInLine) : "l";
+  for (const Column& column : columns)
+    layout += wraps ? fmt::format(R"(p{{{:.3f}\linewidth}})", column.width / kCharactersInLine) : "l";
 
   // \raggedright takes \\ for its own.
   const auto line = [&](const Row& row) {
     std::vector<std::string> cells;
     cells.reserve(columns.size());
-    for (const std::size_t column : columns)
-      cells.push_back((wraps ? "\\raggedright " : "") + latex_text(cell(row, column)));
+    for (const Column& column : columns)
+      cells.push_back((wraps ? "\\raggedright " : "") + latex_text(cell(row, column.position)));
     return fmt::format("{} {}\n", fmt::join(cells, " & "), wraps ? "\\tabularnewline" : "\\\\");
   };
-  const std::string head = "\\noindent{\\footnotesize\n\\begin{tabular}{@{}" + layout + "@{}}\n\\toprule\n" +
-                           line(rows[0]) + "\\midrule\n";
+  const std::string head = "\\noindent{\\footnotesize\\setlength{\\tabcolsep}{4pt}\n\\begin{tabular}{@{}" + layout +
+                           "@{}}\n\\toprule\n" + line(rows[0]) + "\\midrule\n";
   const std::string foot = "\\bottomrule\n\\end{tabular}\\par}\\medskip\n";
   std::string table = head;
   double lines = 0;
   for (const Row& row : std::span(rows).subspan(1)) {
     double height = 1;
-    for (std::size_t i = 0; i < columns.size(); ++i)
-      height = std::max(height, std::ceil(static_cast<double>(width_of(cell(row, columns[i]))) / widths[i]));
+    for (const Column& column : columns)
+      height =
+          std::max(height, std::ceil(static_cast<double>(width_of(cell(row, column.position))) / column.width));
     if (lines > 0 && lines + height > kLinesInPage) {
       table += foot + head;
       lines = 0;

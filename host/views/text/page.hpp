@@ -26,6 +26,7 @@ class Page {
 
   /// Whether it is to be pasted into a paper, and so needs its sources.
   [[nodiscard]] bool is_for_paper() const { return form_ == Form::kMarkdown || form_ == Form::kLatex; }
+  [[nodiscard]] bool is_latex() const { return form_ == Form::kLatex; }
   [[nodiscard]] bool is_html() const { return form_ == Form::kHtml; }
   [[nodiscard]] const std::string& str() const { return text_; }
 

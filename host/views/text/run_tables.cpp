@@ -24,6 +24,14 @@ void add_sources(const Named<InputResult>& inputs, Page& page) {
     if (input.used)
       rows.push_back({name, input.label, input.stated_value(), input.stated_basis(), input.date, evidence});
   }
+  if (page.is_latex()) {  // a printed page has no room for six columns
+    for (Page::Row& row : rows) {
+      const auto both = [&](std::size_t main, std::size_t aside) {
+        return row[main].empty() ? row[aside] : row[main] + (row[aside].empty() ? "" : " (" + row[aside] + ")");
+      };
+      row = {both(1, 0), row[2], both(3, 4), row[5]};
+    }
+  }
   page.add_heading("Assumptions");
   page.add_table(rows);
   page.add_paragraph("\"A to B\" is a 90% range. What is reported is taken on trust.");
