@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
+#include "base/lookup.hpp"
 #include "scenarios/layers/catalogue.hpp"
 #include "scenarios/layers/guide.hpp"
 
@@ -16,9 +16,12 @@ std::string bundled_in(std::string_view folder, const std::string& name) {
   return file != nullptr && file->name.starts_with(folder) ? std::string(file->name) : "";
 }
 
+std::string without_count(const std::string& logged) {
+  return shape_of_digits(logged).starts_with("# x ") ? logged.substr(logged.find('x') + 2) : logged;
+}
+
 std::string layer_of_chip(const std::string& logged) {
-  const std::string name =
-      shape_of_digits(logged).starts_with("# x ") ? logged.substr(logged.find('x') + 2) : logged;
+  const std::string name = without_count(logged);
   for (const std::string& prefix : logs_guide().chip_prefixes) {
     if (std::string layer = bundled_in("gpu/", prefix + name); !layer.empty()) return layer;
   }
@@ -28,13 +31,16 @@ std::string layer_of_chip(const std::string& logged) {
 /// The most used first, and none that is unnamed or unused.
 std::vector<std::string> chips_in(const LogSummary& summary) {
   constexpr std::size_t kMostNamed = 4;
-  std::vector<std::string> names;
+  std::map<std::string, double> hours_by_name;
   for (const auto& [name, hours] : summary.gpu_hours_by_chip) {
-    if (hours > 0 && !name.empty()) names.push_back(name);
+    if (hours > 0 && !name.empty()) hours_by_name[summary.is_one_machine ? name : without_count(name)] += hours;
   }
-  std::ranges::stable_sort(names, std::greater(),
-                           [&](const std::string& name) { return summary.gpu_hours_by_chip.at(name); });
-  if (names.size() > kMostNamed) names.resize(kMostNamed), names.back() = "others";
+  std::vector<std::string> names = names_of(hours_by_name, [](const auto& entry) { return entry.first; });
+  std::ranges::stable_sort(names, std::greater(), [&](const std::string& name) { return hours_by_name[name]; });
+  if (names.size() > kMostNamed) {
+    names.resize(kMostNamed);
+    names.back() = "others";
+  }
   return names;
 }
 

@@ -14,8 +14,6 @@
 namespace giveortake {
 namespace {
 
-constexpr double kLeeway = 2;  // seconds: its times are cut to the second
-
 struct Used {
   double energy = 0;  // with the PUE in it
   double emissions = 0;
@@ -98,7 +96,9 @@ class CodeCarbonReader final : public LogReader {
                        choices().project ? suggestion(*choices().project, projects_)
                                          : "check that the tracker was started and stopped");
     }
-    if (all_have_pue_) found.pue = site_energy_ / found.energy;
+    constexpr double kNearlyAll = 0.99;
+    found.pue = site_energy_ / found.energy;
+    found.is_pue_known = energy_with_pue_ >= kNearlyAll * found.energy;
     if (all_have_emissions_) found.emissions = emissions_;
     if (all_have_emissions_ && emissions_ > 0 && !is_unlocated_) found.intensity = 1000 * emissions_ / site_energy_;
     found.counted = counted(run_count_, "run");
@@ -154,7 +154,7 @@ class CodeCarbonReader final : public LogReader {
   std::string id_by_start(std::optional<double> end, std::optional<double> duration) {
     if (!end || !duration)
       throw InputError("the row has no run_id, and no time to tell its run by", "correct or remove the row");
-    if (!(std::abs(*end - *duration - last_start_) <= kLeeway)) last_start_ = *end - *duration;
+    if (!(std::abs(*end - *duration - last_start_) <= kTimeLeeway)) last_start_ = *end - *duration;
     return fmt::format("started at {}", last_start_);
   }
 
@@ -186,8 +186,9 @@ class CodeCarbonReader final : public LogReader {
   /// Its clock starts again with each task, and with each start() from version 3.3.1, while its energy goes on.
   void add_total(Run& run, const Used& reading, std::optional<double> end, LogTable& table) {
     if (reading.energy <= run.whole.energy) return;
-    const bool starts_later = end && run.whole.energy > 0 &&
-                              *end - reading.seconds > std::max(run.span.end - kLeeway, run.span.start + kLeeway);
+    const bool starts_later =
+        end && run.whole.energy > 0 &&
+        *end - reading.seconds > std::max(run.span.end - kTimeLeeway, run.span.start + kTimeLeeway);
     const bool has_restarted = reading.seconds < run.last_duration || starts_later;
     if (has_restarted) summary().remarks.add_row(table, "start a run's clock again, so its hours may be too few");
     const double seconds = has_restarted ? reading.seconds : reading.seconds - run.last_duration;
@@ -218,7 +219,7 @@ class CodeCarbonReader final : public LogReader {
       if (run.span.is_known()) found.span.include(run.span.start);
       if (run.span.is_known()) found.span.include(run.span.end);
       emissions_ += share * used.emissions;
-      all_have_pue_ &= run.pue > 1;
+      if (run.pue > 1) energy_with_pue_ += share * used.energy / run.pue;
       has_tasks_alone_ |= run.whole.energy == 0 && run.tasks.energy > 0;
     }
     run_count_ += batch.size();
@@ -229,6 +230,7 @@ class CodeCarbonReader final : public LogReader {
     constexpr double kNegligible = 0.001;
     if (energy_added_ - energy_once_ <= kNegligible * energy_added_) return;
     LogSummary& found = summary();
+    found.is_one_machine = choices().overlap == kOnce;
     if (choices().overlap == kOnce) found.about_energy += " Trackers that ran at once are counted once.";
     if (choices().overlap != kUnsaid) return;
     found.about_energy +=
@@ -268,10 +270,10 @@ class CodeCarbonReader final : public LogReader {
   double last_start_ = std::nan("");
   double emissions_ = 0;
   double site_energy_ = 0;
+  double energy_with_pue_ = 0;
   double energy_added_ = 0;
   double energy_once_ = 0;
   std::uint64_t run_count_ = 0;
-  bool all_have_pue_ = true;
   bool all_have_emissions_ = true;
   bool has_bare_tasks_ = false;
   bool has_tasks_alone_ = false;

@@ -48,9 +48,9 @@ const LogKind* kind_with(const LogTable::Row& header) {
 const LogKind& kind_of(LogTable& table) {
   if (const LogKind* kind = kind_with(table.reader().header())) return *kind;
   throw InputError(
-      "this is not a log of CodeCarbon, nvidia-smi or sacct: no header has energy_consumed, power.draw or JobID",
-      "give CodeCarbon's emissions.csv, or the output of 'nvidia-smi --query-gpu=timestamp,index,name,power.draw "
-      "--format=csv -l 10' or of 'sacct -P'",
+      "this is not a log of CodeCarbon, nvidia-smi or sacct: no column is energy_consumed, power.draw or JobID",
+      "give CodeCarbon's emissions.csv, the output of 'nvidia-smi --query-gpu=timestamp,uuid,name,power.draw "
+      "--format=csv -l 10', or that of sacct with -P, which puts a | between columns",
       {table.origin()});
 }
 

@@ -53,10 +53,12 @@ struct LogSummary {
 
   Meter meter = Meter::kServers;
   double energy = 0;  // kWh, with no PUE in it; 0 if none was metered
-  std::optional<double> pue;
+  double pue = 1;
+  bool is_pue_known = false;
   std::optional<double> emissions;  // the log's own, in kg
   std::optional<double> intensity;  // the one behind those, in g/kWh, if it is of the right place
   std::map<std::string, double> gpu_hours_by_chip;
+  bool is_one_machine = true;  // so that a count before a chip's name is that of all
   double unmetered_gpu_hours = 0;
   double tracked_hours = 0;
   std::string processor;  // for work with no GPU

@@ -48,6 +48,9 @@ class ScenarioWriter {
     hourly != nullptr ? add_hourly_intensity(*hourly) : add_grid();
     std::ranges::copy(users_layers_, std::back_inserter(scenario_.extends));
     if (!request_.is_final_run) scenario_.extends.emplace_back(logs_guide().last_layer);
+    if (!summary_.leaves_out.empty())
+      scenario_.scopes.push_back(
+          {.name = request_.is_final_run ? "final_run" : "logged", .also_leaves_out = summary_.leaves_out});
     add_own_emissions();
     add_users_values();
 
@@ -65,7 +68,9 @@ class ScenarioWriter {
     const Document layer = blaming({"--with " + name}, "", [&] { return Resolver().scenario(name); });
     // The scenario may be saved in any folder.
     users_layers_.emplace_back(layer.bundled ? name : layer.path);
-    for (const Quantity& quantity : read_toml(layer.text, layer.origin).quantities) {
+    const Scenario own = read_toml(layer.text, layer.origin);
+    user_names_hardware_ |= !own.hardware.empty();
+    for (const Quantity& quantity : own.quantities) {
       if (quantity.is_defined() || !quantity.dated.empty()) said_by_user_.insert(quantity.name);
     }
   }
@@ -127,10 +132,7 @@ class ScenarioWriter {
     add_reported(is_of_gpus ? "gpu_energy" : "it_energy", summary_.energy, "kWh", summary_.about_energy);
     if (is_partial)
       add_reported("unmetered_hours", summary_.unmetered_gpu_hours, "h", "The jobs for which it has no energy.");
-    if (summary_.pue) add_reported("pue", *summary_.pue, "", "As the tracker was given it.");
-    if (!summary_.leaves_out.empty())
-      scenario_.scopes.push_back(
-          {.name = request_.is_final_run ? "final_run" : "logged", .also_leaves_out = summary_.leaves_out});
+    if (summary_.is_pue_known) add_reported("pue", summary_.pue, "", "As the tracker was given it.");
   }
 
   void add_hours() {
@@ -141,7 +143,7 @@ class ScenarioWriter {
     } else if (summary_.tracked_hours > 0 && !request_.energy_alone) {
       add_reported("tracked_hours", summary_.tracked_hours, "h", "");
     }
-    if (!request_.energy_alone) scenario_.hardware = hardware_in(summary_, chip);
+    if (!request_.energy_alone && !user_names_hardware_) scenario_.hardware = hardware_in(summary_, chip);
   }
 
   /// Returns its layer, if the log names one.
@@ -191,8 +193,9 @@ class ScenarioWriter {
     if (!summary_.emissions) return;
     std::string why = "check the grid and the PUE";
     if (summary_.intensity)
-      why = fmt::format("it took {:.3g} g/kWh and {}; set intensity and pue if you know them", *summary_.intensity,
-                        summary_.pue ? fmt::format("a PUE of {:.3g}", *summary_.pue) : "no data-centre overhead");
+      why =
+          fmt::format("it took {:.3g} g/kWh and {}; set intensity and pue if you know them", *summary_.intensity,
+                      summary_.pue > 1 ? fmt::format("a PUE of {:.3g}", summary_.pue) : "no data-centre overhead");
     scenario_.quantities.push_back({.name = "emissions",
                                     .is_output = true,
                                     .fields = {{Key::kHeadline, fmt::format("{:.7g} kg", *summary_.emissions)},
@@ -218,6 +221,7 @@ class ScenarioWriter {
   std::string files_;
   std::vector<Written> users_layers_;
   std::set<std::string> said_by_user_;
+  bool user_names_hardware_ = false;
   std::vector<std::string> notes_;
   Scenario scenario_;
 };

@@ -38,7 +38,11 @@ std::size_t last_row_end(std::string_view bytes) {
 
 LogTable::LogTable(const std::string& origin, std::istream& bytes, const std::function<bool(const Row&)>& is_header,
                    LogClock clock)
-    : bytes_(bytes), piece_{origin}, reader_(first_piece(), is_header), clock_(std::move(clock)) {}
+    : bytes_(bytes),
+      piece_{origin},
+      is_header_(is_header),
+      reader_(first_piece(), is_header, TableReader::Prefer::kFirst),
+      clock_(std::move(clock)) {}
 
 const Document& LogTable::first_piece() {
   read_piece();
@@ -87,17 +91,19 @@ LogColumn LogTable::times(LogColumn column) {
 
 void LogTable::for_each_row(const std::function<void()>& read_row) {
   cells_.emplace(reader_, numeric_);
-  for (bool has_piece = true; has_piece;) {
-    while (reader_.next(row_)) {
-      ++rows_read_;
-      try {
-        read_row();
-      } catch (const InputError&) {
-        blaming(reader_.place(), "", [] { throw; });
-      }
+  try {
+    for (bool has_piece = true; has_piece;) {
+      for (; reader_.next(row_); ++rows_read_) read_row();
+      has_piece = read_piece();
+      if (has_piece) reader_.resume();
     }
-    has_piece = read_piece();
-    if (has_piece) reader_.resume();
+  } catch (const InputError&) {
+    const auto has_number = [](const std::string& cell) { return !cell.empty() && is_digit(cell[0]); };
+    if (is_header_(row_) && std::ranges::none_of(row_, has_number)) {
+      throw InputError("a log with other columns starts here",
+                       "keep each log in a file of its own, and name them all", reader_.place());
+    }
+    blaming(reader_.place(), "", [] { throw; });
   }
 }
 

@@ -63,6 +63,7 @@ class LogTable {
   std::istream& bytes_;
   std::string unread_;  // what follows the last whole row of a piece
   Document piece_;
+  std::function<bool(const Row&)> is_header_;
   TableReader reader_;
   LogClock clock_;
   std::vector<std::size_t> numeric_;

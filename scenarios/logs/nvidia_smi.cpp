@@ -1,4 +1,4 @@
-// The log of `nvidia-smi --query-gpu=timestamp,index,name,power.draw --format=csv -l 10`.
+// The log of `nvidia-smi --query-gpu=timestamp,uuid,name,power.draw --format=csv -l 10`.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,73 +7,24 @@
 
 #include "base/text.hpp"
 #include "scenarios/logs/log_reader.hpp"
+#include "scenarios/logs/unlabelled_readings.hpp"
 
 namespace giveortake {
 namespace {
 
 using Row = LogTable::Row;
 
-constexpr std::initializer_list<const char*> kPowerHeaders{"power.draw", "power.draw.average",
-                                                           "power.draw.instant"};
+constexpr std::initializer_list<const char*> kPowerHeaders{"power.draw", "power.draw.instant",
+                                                           "power.draw.average"};
 constexpr std::size_t kMostGpus = 100'000;
-
-bool is_time(const std::string& cell) { return cell.find(':') != std::string::npos && is_spelled_as_date(cell); }
-bool is_power(const std::string& cell) { return cell.ends_with(" W") && is_digit(cell[0]); }
-
-bool is_headerless(const Row& row) {
-  return std::ranges::any_of(row, is_power) && std::ranges::any_of(row, is_time);
-}
-
-/// What each cell of a log with no header shows itself to be.
-Row headers_for(const TableReader& reader) {
-  if (std::ranges::count_if(reader.header(), is_power) > 1) {
-    throw InputError(
-        "the log has no header, and more than one of its cells is in watts",
-        "add the fields of its query as a first line, as in 'timestamp, index, power.draw, power.limit'",
-        reader.place());
-  }
-  Row names;
-  for (const std::string& cell : reader.header()) {
-    const bool is_chip = cell.starts_with("NVIDIA ") || cell.starts_with("Tesla ");
-    names.emplace_back(is_power(cell)             ? "power.draw"
-                       : is_time(cell)            ? "timestamp"
-                       : is_chip                  ? "name"
-                       : cell.starts_with("GPU-") ? "uuid"
-                                                  : "?");
-  }
-  return names;
-}
-
-/// Where nothing names the GPUs, each round of readings shows as a burst of rows with a pause after it.
-std::size_t gpus_in_each_burst(const TableReader& reader, std::size_t time_position) {
-  constexpr std::size_t kRowsLookedAt = 1000;
-  constexpr std::size_t kMostInBurst = 64;
-  constexpr double kPause = 3;  // times the longest wait within a burst
-  std::vector<double> times;
-  const DateReader dates(reader, time_position);
-  TableReader ahead = reader;
-  try {
-    for (Row row; times.size() < kRowsLookedAt && ahead.next(row);)
-      times.push_back(read_timestamp(row[time_position], dates).wall_clock);
-  } catch (const InputError&) {  // it is reported when it is read
-  }
-  for (std::size_t size = 2; size <= kMostInBurst && size < times.size(); ++size) {
-    std::size_t bursts = 0;
-    std::size_t paused = 0;
-    for (std::size_t first = 0; first + size < times.size(); first += size, ++bursts) {
-      double longest = 0;
-      for (std::size_t i = first + 1; i < first + size; ++i) longest = std::max(longest, times[i] - times[i - 1]);
-      paused += times[first + size] - times[first + size - 1] > kPause * longest ? 1 : 0;
-    }
-    if (10 * paused >= 9 * bursts && 2 * size <= times.size()) return size;
-  }
-  return 1;
-}
+constexpr std::uint64_t kEarlyRows = 20;
 
 struct Gpu {
   std::optional<double> time;  // of its last reading
   double watts = 0;
   std::string chip;
+  TimeSpan logged;  // with or without a reading
+  TimeSpan read;
 };
 
 /// The spans between readings that are of about one length.
@@ -95,23 +46,35 @@ class NvidiaSmiReader final : public LogReader {
     time_ = table.times(table.column({"timestamp"}));
     if (!time_.position) {
       throw InputError("the log has power but no times, so it gives no energy",
-                       "log with --query-gpu=timestamp,index,name,power.draw", table.reader().place());
+                       "log with --query-gpu=timestamp,uuid,name,power.draw", table.reader().place());
     }
     power_ = table.numbers(kPowerHeaders, "W");
     chip_ = table.column({"name", "gpu_name"});
     host_ = table.column({"hostname", "host", "node"});
     id_ = table.column({"uuid", "gpu_uuid", "index", "pci.bus_id", "gpu_bus_id", "serial"});
+    has_uuid_ = static_cast<bool>(table.column({"uuid", "gpu_uuid"}));
     burst_ = 1;
     if (!id_) {
       burst_ = gpus_in_each_burst(table.reader(), *time_.position);
-      summary().remarks.add(fmt::format("{}: no column tells its GPUs apart; from its times, it is read as {}",
-                                        table.origin(), counted(burst_, "GPU")));
+      summary().remarks.add(
+          fmt::format("{}: no column tells its GPUs apart; from its times, it is read as {}. If that is wrong, "
+                      "name its index in a header",
+                      table.origin(), counted(burst_, "GPU")));
     }
     gpus_.clear();
     readings_ = steps_back_ = 0;
     had_unit_ = false;
     table.for_each_row([&] { read_row(table); });
     add_up(table.origin());
+    summary().is_one_machine = ++file_count_ == 1;
+    // Loggers that start together each write a header. One that is run again and again writes them throughout.
+    if (!has_uuid_ && !host_ && early_headers_ > 0 && early_headers_ == table.reader().headers_repeated() &&
+        readings_ > 2 * kEarlyRows) {
+      summary().remarks.add(
+          table.origin() +
+          ": its header comes again at once, as when several machines write to one file. If they did, "
+          "their GPUs are counted as one machine's, and the energy is too low; log uuid too");
+    }
   }
 
   LogSummary finish() override {
@@ -162,9 +125,16 @@ class NvidiaSmiReader final : public LogReader {
     Gpu& gpu = gpus_[host_ ? table.text(host_) + " " + id : id];
     if (gpus_.size() > kMostGpus)
       throw InputError("nearly every row seems to be of another GPU", "check the header against the rows");
-    const std::optional<double> watts = table.number(power_);
-    if (!watts) return summary().remarks.add_row(table, "have no reading, so those on either side stand in");
+    if (readings_ <= kEarlyRows) early_headers_ = table.reader().headers_repeated();
     const double time = table.time(time_);
+    if (has_uuid_ && is_read_already(id, time)) {
+      gpu.time.reset();
+      return summary().remarks.add_row(table, "are of a GPU and a time that an earlier file has, and are left out");
+    }
+    gpu.logged.include(time);
+    const std::optional<double> watts = table.number(power_);
+    if (!watts) return summary().remarks.add_row(table, "have no reading");
+    gpu.read.include(time);
     summary().span.include(time);
     ++reading_count_;
     if (gpu.time == time) {
@@ -178,6 +148,12 @@ class NvidiaSmiReader final : public LogReader {
     gpu.time = time;
     gpu.watts = *watts;
     if (gpu.chip != table.text(chip_)) gpu.chip = table.text(chip_);
+  }
+
+  [[nodiscard]] bool is_read_already(const std::string& uuid, double time) const {
+    const auto [first, last] = read_by_uuid_.equal_range(uuid);
+    return std::any_of(first, last,
+                       [&](const auto& entry) { return entry.second.start <= time && time <= entry.second.end; });
   }
 
   /// Once in a while, that is a log joined on, or summer time ending.
@@ -219,33 +195,41 @@ class NvidiaSmiReader final : public LogReader {
   void add_up(const std::string& origin) {
     LogSummary& found = summary();
     const double limit = longest_bridged();
-    std::map<std::string, std::size_t> count_by_chip;
-    for (const auto& [id, gpu] : gpus_) ++count_by_chip[gpu.chip];
     std::uint64_t gaps = 0;
     double gap_seconds = 0;
-    for (const auto& [length, spans] : spans_by_length_) {
-      const bool is_gap = spans.longest > limit;
-      for (const auto& [chip, seconds] : spans.seconds_by_chip) {
-        if (is_gap) gap_seconds += static_cast<double>(seconds);
-        if (!is_gap)
-          found.gpu_hours_by_chip
-              [chip.empty() ? "" : fmt::format("{} x {}", std::max<std::size_t>(count_by_chip[chip], 1), chip)] +=
-              static_cast<double>(seconds / kSecondsInHour);
+    std::map<std::string, std::size_t> count_by_chip;
+    for (const auto& [id, gpu] : gpus_) {
+      ++count_by_chip[gpu.chip];
+      if (!gpu.read.is_known()) {
+        unread_gpus_ += gpu.logged.is_known() ? 1 : 0;
+        continue;
       }
-      gaps += is_gap ? spans.count : 0;
-      if (is_gap) continue;
+      if (has_uuid_) read_by_uuid_.emplace(id.substr(id.rfind(' ') + 1), gpu.read);
+      for (const double unread : {gpu.read.start - gpu.logged.start, gpu.logged.end - gpu.read.end}) {
+        gaps += unread > limit ? 1 : 0;
+        gap_seconds += unread > limit ? unread : 0;
+      }
+    }
+    for (const auto& [length, spans] : spans_by_length_) {
+      if (spans.longest > limit) {
+        gaps += spans.count;
+        for (const auto& [chip, seconds] : spans.seconds_by_chip) gap_seconds += static_cast<double>(seconds);
+        continue;
+      }
+      for (const auto& [chip, seconds] : spans.seconds_by_chip) {
+        const std::string chips =
+            chip.empty() ? "" : fmt::format("{} x {}", std::max<std::size_t>(count_by_chip[chip], 1), chip);
+        found.gpu_hours_by_chip[chips] += static_cast<double>(seconds / kSecondsInHour);
+      }
       found.energy += static_cast<double>(spans.joules / kJoulesInKilowattHour);
       found.weighing.add(spans.weighing);
     }
     if (gaps > 0) {
       found.remarks.add(
-          fmt::format("{}: {} of over {:.0f} s between a GPU's readings, {:.3g} GPU-hours in all, {} not counted; "
-                      "if the work went "
-                      "on then, its energy is missing",
-                      origin, counted(gaps, "gap"), limit, gap_seconds / kSecondsInHour, gaps == 1 ? "is" : "are"));
+          fmt::format("{}: the energy leaves out {} of over {:.0f} s with no reading, {:.3g} GPU-hours in all",
+                      origin, counted(gaps, "gap"), limit, gap_seconds / kSecondsInHour));
     }
     gap_seconds_ += gap_seconds;
-    unread_gpus_ += std::ranges::count_if(gpus_, [](const auto& entry) { return !entry.second.time; });
     spans_by_length_.clear();
   }
 
@@ -256,8 +240,12 @@ class NvidiaSmiReader final : public LogReader {
   std::size_t burst_ = 1;
   std::uint64_t readings_ = 0;
   std::uint64_t steps_back_ = 0;
+  std::size_t early_headers_ = 0;
+  bool has_uuid_ = false;
   bool had_unit_ = false;
 
+  std::multimap<std::string, TimeSpan> read_by_uuid_;
+  std::size_t file_count_ = 0;
   std::uint64_t reading_count_ = 0;
   std::uint64_t unread_gpus_ = 0;
   double gap_seconds_ = 0;
@@ -266,7 +254,7 @@ class NvidiaSmiReader final : public LogReader {
 }  // namespace
 
 constexpr LogKind kNvidiaSmi{"nvidia-smi",
-                             [](const Row& row) { return has_header(row, kPowerHeaders) || is_headerless(row); },
+                             [](const Row& row) { return has_header(row, kPowerHeaders) || is_reading(row); },
                              make_reader<NvidiaSmiReader>};
 
 }  // namespace giveortake

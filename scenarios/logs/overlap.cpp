@@ -8,9 +8,6 @@
 namespace giveortake {
 namespace {
 
-/// Times are to the second, so one tracker may seem to start just before the last has stopped.
-constexpr double kLeeway = 2;
-
 /// Those of `group` are in order of their starts, and leave no gap.
 void share_out(std::span<const Tracked> trackers, std::span<const std::size_t> group, std::vector<double>& shares) {
   std::priority_queue<std::pair<double, std::size_t>> by_power;
@@ -34,7 +31,7 @@ void share_out(std::span<const Tracked> trackers, std::span<const std::size_t> g
 std::vector<double> shares_counted_once(std::span<const Tracked> trackers) {
   std::vector<std::size_t> order(trackers.size());
   std::iota(order.begin(), order.end(), 0);
-  std::erase_if(order, [&](std::size_t i) { return !(trackers[i].end - trackers[i].start > kLeeway); });
+  std::erase_if(order, [&](std::size_t i) { return !(trackers[i].end - trackers[i].start > kTimeLeeway); });
   std::ranges::sort(order, {}, [&](std::size_t i) { return std::tuple(trackers[i].machine, trackers[i].start); });
   std::vector<double> shares(trackers.size(), 1);
   for (std::size_t first = 0, last = 0; first < order.size(); first = last) {
@@ -42,7 +39,7 @@ std::vector<double> shares_counted_once(std::span<const Tracked> trackers) {
     double end = trackers[order[first]].end;
     for (last = first + 1; last < order.size(); ++last) {
       const Tracked& next = trackers[order[last]];
-      if (next.machine != machine || next.start >= end - kLeeway) break;
+      if (next.machine != machine || next.start >= end - kTimeLeeway) break;
       end = std::max(end, next.end);
     }
     if (last - first > 1) share_out(trackers, std::span(order).subspan(first, last - first), shares);

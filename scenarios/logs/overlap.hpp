@@ -5,6 +5,9 @@
 
 namespace giveortake {
 
+/// Times are to the second, so one tracker may seem to start just before the last has stopped.
+inline constexpr double kTimeLeeway = 2;
+
 /// A tracker, taken to have drawn its energy evenly.
 struct Tracked {
   std::size_t machine;  // equal for those that could be on the same one

@@ -41,11 +41,21 @@ GpusByType gpus_in(std::string_view resources) {
 /// A slice of a GPU, as in 1g.10gb or a100_3g.40gb.
 bool is_slice(const std::string& type) { return shape_of_digits(type).find("#g.#") != std::string::npos; }
 
+std::string header_of(LogTable& table, const LogColumn& column) {
+  return column.position ? table.reader().header()[*column.position] : "";
+}
+
+bool has_several_nodes(std::string_view resources) {
+  const std::size_t at = resources.find("node=");
+  return at != std::string_view::npos && resources.substr(at, resources.find(',', at) - at) != "node=1";
+}
+
 struct Job {
   double seconds = -1;
   GpusByType gpus;
   std::optional<double> start;
   double joules = 0;
+  bool has_several_nodes = false;
   // Its steps cover the same nodes at the same time, so these stand in only if it has no energy of its own.
   double joules_of_launched_steps = 0;
   double joules_of_longest_shell = 0;  // .batch, .extern or .interactive
@@ -64,7 +74,14 @@ class SacctReader final : public LogReader {
     id_ = table.column({"JobID", "JobIDRaw"});
     cluster_ = table.column({"Cluster"});
     state_ = table.column({"State"});
-    submitted_ = table.column({"Submit", "Start"});
+    attempt_ = table.column({"Start", "Submit"});
+    const std::string keyed_by =
+        lowercase(header_of(table, id_) + header_of(table, cluster_) + header_of(table, attempt_));
+    if (!keyed_by_.empty() && keyed_by != keyed_by_) {
+      throw InputError("its columns are not those of the first export, so a job that is in both would count twice",
+                       "export both with the same --format", table.reader().place());
+    }
+    keyed_by_ = keyed_by;
     start_ = table.times(table.column({"Start"}));
     end_ = table.column({"End"});
     elapsed_ = table.column({"Elapsed"});
@@ -91,6 +108,10 @@ class SacctReader final : public LogReader {
     found.counted = counted(job_count_, "job");
     found.about_energy = "It is that of whole nodes, and so too much for a job that shared one.";
     found.about_hours = "Each job's elapsed time, times the GPUs that it held, whether or not it succeeded.";
+    if (hours_left_out_ > 0) {
+      found.leaves_out = fmt::format("{:.4g} hours of jobs with no GPU and no metered energy", hours_left_out_);
+      found.remarks.add("it leaves out " + found.leaves_out);
+    }
     const double metered_hours = hours - found.unmetered_gpu_hours;
     if (found.energy > 0 && 1000 * found.energy < logs_guide().least_watts_per_gpu * metered_hours) {
       found.remarks.add(fmt::format(
@@ -126,14 +147,20 @@ class SacctReader final : public LogReader {
     last_id_ = table.text(id_);
     last_job_ = nullptr;
     if (seconds == 0) return;
-    Job& job = jobs_[last_id_ + "|" + table.text(cluster_) + "|" + table.text(submitted_) +
-                     (was_requeued ? std::to_string(seconds) : "")];
+    Job& job = jobs_[last_id_ + "|" + table.text(cluster_) + "|" + table.text(attempt_) +
+                     (was_requeued && !attempt_ ? std::to_string(seconds) : "")];
     if (job.seconds >= 0) summary().remarks.add_row(table, "repeat a job, which is counted once");
     if (state == "RUNNING") summary().remarks.add_row(table, "are of jobs that were still running");
     if (seconds < job.seconds) return;
-    job = {seconds, gpus_in(table.text(resources_)), time_if_any(table, start_), joules_of(table)};
+    job = {seconds, gpus_in(table.text(resources_)), time_if_any(table, start_), joules_of(table),
+           has_several_nodes(table.text(resources_))};
     if (std::ranges::any_of(job.gpus, [](const auto& entry) { return is_slice(entry.first); }))
       summary().remarks.add_row(table, "held slices of a GPU, each of which is counted as a whole one");
+    double gpus = 0;
+    for (const auto& [type, count] : job.gpus) gpus += count;
+    if (gpus > 0 && job.joules > logs_guide().most_watts_per_gpu * gpus * seconds)
+      summary().remarks.add_row(
+          table, "have more energy than their GPUs could draw, from a shared node or a faulty meter");
     last_job_ = &job;
   }
 
@@ -142,7 +169,7 @@ class SacctReader final : public LogReader {
     if (last_job_ == nullptr || id.compare(0, dot, last_id_) != 0) return;
     if (dot + 1 < id.size() && is_digit(id[dot + 1])) {
       last_job_->joules_of_launched_steps += joules_of(table);
-    } else {
+    } else if (!last_job_->has_several_nodes || id.ends_with("extern")) {  // the others are on one node
       last_job_->joules_of_longest_shell = std::max(last_job_->joules_of_longest_shell, joules_of(table));
     }
   }
@@ -190,7 +217,7 @@ class SacctReader final : public LogReader {
       gpu_hours += count * hours;
     }
     found.energy += job.energy();
-    found.tracked_hours += hours;
+    (job.energy() > 0 || gpu_hours > 0 ? found.tracked_hours : hours_left_out_) += hours;
     if (job.energy() == 0) found.unmetered_gpu_hours += gpu_hours;
     ++job_count_;
     if (!job.start) return;
@@ -201,14 +228,16 @@ class SacctReader final : public LogReader {
     by_hours_.add(weigh(*job.start, end, gpu_hours));
   }
 
-  LogColumn id_, cluster_, state_, submitted_, start_, end_, elapsed_, seconds_, resources_, joules_;
+  LogColumn id_, cluster_, state_, attempt_, start_, end_, elapsed_, seconds_, resources_, joules_;
   Recent<Job> jobs_{[this](const Recent<Job>::Batch& batch) {
     for (const auto& [key, job] : batch) settle(job);
   }};
+  std::string keyed_by_;
   std::string last_id_;
   Job* last_job_ = nullptr;  // its steps follow it
   Weighing by_energy_;
   Weighing by_hours_;
+  double hours_left_out_ = 0;
   std::uint64_t job_count_ = 0;
 };
 

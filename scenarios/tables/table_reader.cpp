@@ -31,7 +31,7 @@ bool is_from_write_table(std::string_view text, char delimiter) {
 
 }  // namespace
 
-TableReader::TableReader(const Document& document, const std::function<bool(const Row&)>& is_header)
+TableReader::TableReader(const Document& document, const std::function<bool(const Row&)>& is_header, Prefer prefer)
     : document_(document) {
   if (document.frame) {
     for (const std::string& name : document.frame->header) header_.emplace_back(trimmed(name));
@@ -52,6 +52,7 @@ TableReader::TableReader(const Document& document, const std::function<bool(cons
     for (int count = 1; count <= kMostRowsAboveHeader && next_raw(row); ++count) {
       const Candidate found{is_header(row), std::ssize(row) - std::ranges::count(row, ""), delimiter, count};
       if (std::pair(found.accepted, found.width) > std::pair(best.accepted, best.width)) best = found;
+      if (prefer == Prefer::kFirst && found.accepted && found.width > 1) break;
     }
   }
   if (best.width == 0)
@@ -203,9 +204,12 @@ bool TableReader::next_of_frame(Row& row) {
 
 bool TableReader::next(Row& row) {
   if (document_.frame) return next_of_frame(row);
-  do {
+  for (bool is_data = false; !is_data;) {
     if (!next_raw(row)) return false;
-  } while (row == header_ || is_skipped(row_offset_));  // a header comes again where two exports were joined
+    const bool is_header = row == header_;  // it comes again where two exports were joined
+    headers_repeated_ += is_header ? 1 : 0;
+    is_data = !is_header && !is_skipped(row_offset_);
+  }
   if (has_row_names_) row.erase(row.begin());
   cells_written_ = row.size();
   while (row.size() > header_.size() && row.back().empty()) row.pop_back();

@@ -17,10 +17,13 @@ class TableReader {
  public:
   using Row = std::vector<std::string>;
 
-  /// The header is the first row, under whichever delimiter, that `is_header` accepts. If there is none, header()
+  enum class Prefer { kWidest, kFirst };
+
+  /// The header is a row, under whichever delimiter, that `is_header` accepts. If there is none, header()
   /// is the row that looks most like one, and found_header() is false. Throws InputError if a stray quote would
   /// swallow rows.
-  TableReader(const Document& document, const std::function<bool(const Row&)>& is_header);
+  TableReader(const Document& document, const std::function<bool(const Row&)>& is_header,
+              Prefer prefer = Prefer::kWidest);
 
   [[nodiscard]] bool found_header() const { return found_header_; }
   [[nodiscard]] const Row& header() const { return header_; }
@@ -33,6 +36,7 @@ class TableReader {
   bool next(Row& row);
 
   [[nodiscard]] bool is_at_end() const { return rest_.empty(); }
+  [[nodiscard]] std::size_t headers_repeated() const { return headers_repeated_; }
   /// How many cells that row had as it was written.
   [[nodiscard]] std::size_t cells_written() const { return cells_written_; }
 
@@ -61,6 +65,7 @@ class TableReader {
   int row_line_ = 0;
   std::size_t row_offset_ = 0;
   std::size_t cells_written_ = 0;
+  std::size_t headers_repeated_ = 0;
   int stray_quote_line_ = 0;  // of a quote in that row that opens a cell, but that no quote at a cell's end closes
   bool has_row_names_ = false;
   std::vector<TextSpan> skipped_;

@@ -147,6 +147,27 @@ def test_a_gap_in_the_readings_is_not_counted():
     assert "1 gap" in log.warnings and "10 GPU-hours" in log.scenario["inputs"]["gpu_energy"]["about"]
 
 
+def test_readings_that_stop_while_the_log_goes_on_leave_a_gap():
+    rows = readings(300, range(0, 3601, 60))
+    log = imported([NVIDIA, *rows[:31], *(row.replace("300.00 W", "[N/A]") for row in rows[31:])])
+    assert log.values == {"gpu_energy": 0.15, "gpu_hours": 0.5} and "0.5 GPU-hours" in log.warnings
+
+
+def test_a_uuid_tells_machines_apart_in_one_file_and_a_copy_from_another_machine():
+    rows = two_gpus_for_an_hour()
+    assert "several machines write to one file" in imported([NVIDIA, NVIDIA, *rows]).warnings
+    for name in "ab":
+        write("".join([NVIDIA.replace("index", "uuid"), *rows]), name)
+    log = Imported("a", "b")
+    assert log.values == {"gpu_energy": 0.8, "gpu_hours": 2} and "an earlier file" in log.warnings
+
+
+def test_logs_with_different_columns_cannot_be_joined_in_one_file():
+    narrow, wide = "run_id,energy_consumed\na,100\n", "run_id,pue,energy_consumed\nb,1,1\n"
+    for text in (narrow + wide, wide + "energy_consumed,pue,run_id\n1,1,c\n"):
+        assert "log.csv:3: error: a log with other columns starts here" in refusal(text)
+
+
 def test_a_gpu_with_no_meter_is_said_to_be_left_out():
     log = imported([NVIDIA, *(row.replace("500.00 W", "[Not Supported]") for row in two_gpus_for_an_hour())])
     assert log.values == {"gpu_energy": 0.3, "gpu_hours": 1} and "leaves out 1 GPU" in log.warnings
@@ -155,7 +176,8 @@ def test_a_gpu_with_no_meter_is_said_to_be_left_out():
 def test_each_file_is_a_machine_and_none_is_read_twice():
     for name in "ab":
         write("".join([NVIDIA, *two_gpus_for_an_hour()]), name)
-    assert Imported("a", "b").values == {"gpu_energy": 1.6, "gpu_hours": 4}
+    both = Imported("a", "b")
+    assert both.values == {"gpu_energy": 1.6, "gpu_hours": 4} and both.scenario["hardware"].startswith("NVIDIA")
     assert "named twice" in call("import", "a", "./a", status=2).stderr
     assert "each kind by itself" in call("import", "a", write(CODECARBON + tracker(), "c"), status=2).stderr
     call("import", "a", "-o", "a", status=2)
@@ -168,6 +190,7 @@ def test_with_no_header_and_no_index_the_gpus_show_as_bursts(gpus):
     log = imported(row.replace(", 0, NVIDIA H100 80GB HBM3", ", 97 %, 27") for row in readings(250, times))
     assert log.values == approx({"gpu_energy": 0.025 * gpus, "gpu_hours": 0.1 * gpus}, rel=1e-4)
     assert f"read as {gpus} GPU" in log.warnings
+    assert f"read as {gpus} GPU" in imported(Path("log.csv").read_text().splitlines(True)[3:]).warnings
 
 
 def test_what_a_failing_logger_leaves_is_skipped_and_any_other_fault_has_its_line():
@@ -210,6 +233,16 @@ def test_a_requeued_job_counts_each_time_and_typed_gpus_add_up():
         "JobID|Elapsed|State|AllocTRES\n7|01:00:00|REQUEUED|gres/gpu:v100=2,gres/gpu:t4=1\n7|30:00|COMPLETED|gres/gpu=4\n"
     )
     assert log.values == {"gpu_hours": 5} and "no one bundled chip fits v100 and t4" in log.warnings
+
+
+def test_a_job_that_was_exported_while_it_ran_counts_once_and_doubtful_energy_is_named():
+    header = "JobID|Start|Elapsed|State|AllocTRES|ConsumedEnergyRaw\n"
+    running = "1|2025-01-01T00:00:00|06:00:00|RUNNING|gres/gpu=4,node=2|0\n"
+    ended = running.replace("06:00:00|RUNNING", "10:00:00|PREEMPTED")
+    one_node = "1.batch|2025-01-01T00:00:00|10:00:00|CANCELLED|gres/gpu=2,node=1|3600000\n"
+    assert imported([header, running, ended, one_node]).values == {"gpu_hours": 40}
+    assert "faulty meter" in imported([header, ended.replace("|0", "|281474976000000")]).warnings
+    assert "leaves out 10 hours" in imported([header, running, "2" + ended.replace("gres/gpu", "cpu")]).warnings
 
 
 def test_the_energy_of_jobs_with_no_meter_is_estimated_from_their_hours():

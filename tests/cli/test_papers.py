@@ -82,6 +82,12 @@ def test_any_one_run_has_a_statement_and_nothing_else_does():
     assert "Monte Carlo samples" in call("show", released, "--statement").stdout
 
 
+def test_a_what_if_says_so_first():
+    arguments = ("run", "deepseek-v3", "--with", "grid/france", "--samples", "50k")
+    assert call(*arguments, "--statement").stdout.startswith("This is a what-if, which changes the carbon")
+    assert "a what-if" in ModelCard(call(*arguments, "--model-card").stdout).data["co2_eq_emissions"]["source"]
+
+
 def test_a_metered_figure_is_reported_and_its_run_has_a_name():
     result = as_json("run", "boundary/metered-gpus", "--set", "gpu_energy=131")
     assert result["inputs"]["gpu_energy"]["basis"] == "reported"

@@ -142,8 +142,8 @@ std::string latex_table(const std::vector<Row>& rows) {
       table += foot + head;
       lines = 0;
     }
-    lines += height;
-    table += line(row);
+    table += (wraps && lines > 0 ? "\\addlinespace\n" : "") + line(row);
+    lines += height + (wraps ? 0.5 : 0);
   }
   return table + foot;
 }

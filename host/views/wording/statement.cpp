@@ -50,8 +50,8 @@ class StatementWriter {
       text += on_scope(scope_of(*output), !text.empty() && scopes.empty());
       scopes.push_back(scope_of(*output));
     }
-    for (const Output* output : outputs_) text += as_sentence(output->declared.text(Key::kAbout));
-    return std::string(trimmed(text + on_inputs() + on_method()));
+    return std::string(
+        trimmed((what_if().empty() ? "" : "This is " + what_if() + ".") + text + on_inputs() + on_method()));
   }
 
   /// "2,048 x NVIDIA H800 SXM".
@@ -61,6 +61,16 @@ class StatementWriter {
     const bool is_counted =
         count != nullptr && !count->uncertain && count->median > 0 && !chips.empty() && !is_digit(chips[0]);
     return is_counted ? Amounts("", count->median).exact(count->median) + " x " + chips : chips;
+  }
+
+  /// "a what-if, which changes the rent"; empty if it is none.
+  [[nodiscard]] std::string what_if() const {
+    std::vector<std::string> changed;
+    for (const std::string& name : result_.changed) {
+      const InputResult* input = result_.inputs.find(name);
+      if (input != nullptr && input->used) changed.push_back(words_for(*scenario().find(name)));
+    }
+    return result_.is_what_if() && !changed.empty() ? "a what-if, which changes the " + listed(changed) : "";
   }
 
   [[nodiscard]] const Scenario& scenario() const { return model_.scenario; }
@@ -116,17 +126,19 @@ class StatementWriter {
       return fmt::format("gives \"{}\" a chance of {}", words, chance_of(output, result_.counted()));
     const Ends interval = output.constant ? Ends{} : output.interval;
     const std::string says = declared.declared.text(Key::kSays);
-    return Topic{"", says.empty() ? "comes to {} in " + words : says}.predicate(
+    return Topic{"", says.empty() ? "gives {} for \"" + words + "\"" : says}.predicate(
                middle_of(output.unit, output.median(), interval)) +
            range_of(output.unit, output.median(), interval);
   }
 
   [[nodiscard]] std::string on_scope(const std::string& scope, bool is_named_already) const {
     std::vector<std::string> predicates;
+    std::string notes;
     std::string headlines;
     for (const Output* declared : outputs_) {
       if (scope_of(*declared) != scope) continue;
       predicates.push_back(predicate_of(*declared));
+      notes += as_sentence(declared->declared.text(Key::kAbout));
       const OutputResult& output = result_.outputs[declared->name()];
       if (!output.headline || output.headline->by.empty()) continue;
       const double value = output.headline->value;
@@ -138,7 +150,7 @@ class StatementWriter {
     const ScopeResult* described = result_.scopes.find(scope);
     return fmt::format(" We estimate that {} {}.", is_named_already ? "it" : scope_in_words(scenario(), scope),
                        listed(predicates, predicates.size() > 2 ? ", and " : " and ")) +
-           leaving_out(described == nullptr ? "" : described->leaves_out, "This") + headlines;
+           leaving_out(described == nullptr ? "" : described->leaves_out, "This") + notes + headlines;
   }
 
   /// What was reported is given with its notes, which say how it was measured.
@@ -153,8 +165,10 @@ class StatementWriter {
     if (evidence.ends_with('.')) evidence.pop_back();
     if (evidence.empty())
       evidence = std::ranges::count(result_.changed, name) > 0 ? "our own figure" : "no source is given";
-    return fmt::format("{}, {} ({})", words_for(name, input.label, ""), assumed_value(result_, name, input),
-                       evidence);
+    const std::size_t dot = input.label.empty() ? std::string::npos : name.rfind('.');
+    const std::string of_part = dot == std::string::npos ? "" : " of the part '" + name.substr(0, dot) + "'";
+    return fmt::format("{}{}, {} ({})", words_for(name, input.label, ""), of_part,
+                       assumed_value(result_, name, input), evidence);
   }
 
   [[nodiscard]] std::string on_inputs() const {
@@ -180,16 +194,10 @@ class StatementWriter {
   }
 
   [[nodiscard]] std::string on_method() const {
-    std::vector<std::string> changed;
-    for (const std::string& name : result_.changed) {
-      const InputResult* input = result_.inputs.find(name);
-      if (input != nullptr && input->used) changed.push_back(words_for(*scenario().find(name)));
-    }
     std::vector<std::string> ranks;
     for (const auto& [pair, rank] : result_.correlations)
       ranks.push_back(fmt::format("{:g} between {} and {}", rank, pair.first, pair.second));
     return (ranks.empty() ? "" : " Their rank correlations are " + listed(ranks) + ".") +
-           (result_.is_what_if() && !changed.empty() ? " We changed the scenario's " + listed(changed) + "." : "") +
            (result_.evidence ? " The figures are given that " + result_.evidence->in_words + "." : "") +
            fmt::format(" Each estimate is the median of {} Monte Carlo samples, from giveortake {} with seed {}.",
                        grouped(result_.counted()), result_.version, result_.seed);
@@ -230,7 +238,8 @@ std::string card_metadata_of(const Result& result) {
          line("source",
               fmt::format("giveortake {}, seed {}: the median for {}, with a {:g}% interval of {} to {} g",
                           result.version, result.seed, scope_in_words(writer.scenario(), emissions->scope),
-                          100 * result.interval, grams(emissions->interval.low), grams(emissions->interval.high))) +
+                          100 * result.interval, grams(emissions->interval.low), grams(emissions->interval.high)) +
+                  (writer.what_if().empty() ? "" : "; " + writer.what_if())) +
          line("geographical_location", writer.scenario().location) + line("hardware_used", writer.hardware()) +
          "---\n";
 }
