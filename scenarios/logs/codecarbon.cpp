@@ -124,6 +124,10 @@ class CodeCarbonReader final : public LogReader {
     if (!duration && choices().hourly != nullptr)
       throw InputError("the row has no duration, so it cannot be weighed by the hour", "leave out --intensity");
     all_have_emissions_ &= emissions.has_value();
+    if (!emissions && columns.emissions)
+      summary().remarks.add_row(table, "have no emissions, so the log's own total is not shown");
+    if (!duration && columns.duration)
+      summary().remarks.add_row(table, "have no duration, so the hours may be too few");
 
     const std::string& id = table.text(columns.run);
     const bool is_task = !table.text(columns.task).empty();

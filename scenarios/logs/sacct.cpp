@@ -204,6 +204,11 @@ class SacctReader final : public LogReader {
           number >= 0)
         return number.value_or(0) * std::pow(1000.0, static_cast<double>(power + 1));
     }
+    constexpr std::size_t kGroup = 3;
+    if (const std::size_t point = cell.find('.'); point <= kGroup && cell.size() == point + 1 + kGroup) {
+      throw InputError("in " + quoted_text(cell) + ", '.' could mark decimals or thousands",
+                       "use the file as sacct wrote it");
+    }
     const double joules = table.number(joules_).value_or(0);
     return joules >= kLeastMark || cell == "4294967294" || cell == "4294967295" ? 0 : joules;
   }

@@ -110,7 +110,18 @@ def test_the_front_ends_offer_the_same_analyses_and_options():
         flags = set(re.findall(r"--([a-z-]+)", call(analysis, "--help").stdout))
         keywords = set(re.findall(r"^([a-z_]+?)_?: ", getattr(giveortake, analysis).__doc__, re.MULTILINE))
         assert {keyword.replace("_", "-") for keyword in keywords} == flags - {
-            *("help", "output", "report", "csv", "json", "markdown", "missing-shards")
+            *(
+                "help",
+                "output",
+                "report",
+                "csv",
+                "json",
+                "markdown",
+                "latex",
+                "statement",
+                "model-card",
+                "missing-shards",
+            )
         }
         assert keywords - options.keys() <= {"device", "threads", "draw_on", "shard"}
 

@@ -225,6 +225,7 @@ def test_slurms_jobs_count_once_and_its_joules_become_kilowatt_hours():
     assert imported(rounded).values == log.values
     steps_alone = [SACCT, JOBS[0].replace("432000000", ""), *JOBS[1:]]
     assert imported(steps_alone).values == log.values
+    assert "decimals or thousands" in refusal([SACCT, JOBS[3].replace("360000", "360.000")])
     assert "log.csv:2" in refusal([SACCT, JOBS[0].replace("pretrain", "a|b")])
 
 

@@ -24,6 +24,8 @@ Result run_on_something(const std::string& name) {
                                                 {"boundary/system-power", "system_power=1000"},
                                                 {"boundary/metered-gpus", "gpu_energy=1000"}};
   if (name == "what-if/reinforcement-learning") return run_bundled("kimi-k2", {{name}});
+  if (name == "boundary/partly-metered")
+    return run_bundled("deepseek-v3", {{name}, {"it_energy=1M", "unmetered_hours=1k"}});
   Changes changes{{name}};
   if (open.contains(name)) changes.set = {open.at(name)};
   return run_bundled("deepseek-v3", changes);
