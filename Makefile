@@ -23,7 +23,7 @@ run: all
 	@touch $@
 
 test: packages .venv/installed
-	@tools/install-packages test pages
+	@tools/install-packages test pages latex
 	cmake --preset tests $(WITH_PYTHON)
 	cmake --build build
 	ctest --test-dir build --output-on-failure --parallel 2
@@ -95,13 +95,8 @@ gpu-pack: packages
 	cmake --build build-package --target gpu_programs
 	tools/gpu-pack build-package
 
-# For every GPU that the package preset names. auditwheel copies in the libraries that it needs.
-wheel: packages .venv/installed
-	$(PYTHON) -m pip install --quiet --disable-pip-version-check auditwheel patchelf
-	rm -rf build-wheel/raw
-	CUDAARCHS="$$(sed -n 's/.*"CMAKE_CUDA_ARCHITECTURES": "\(.*\)".*/\1/p' CMakePresets.json)" \
-	  $(PYTHON) -m pip wheel --no-deps --config-settings=build-dir=build-wheel/cmake --wheel-dir build-wheel/raw .
-	PATH="$(CURDIR)/.venv/bin:$$PATH" auditwheel repair --wheel-dir dist build-wheel/raw/*.whl
+wheel:
+	tools/build-wheel
 
 deb: packages
 	@tools/install-packages test deb
