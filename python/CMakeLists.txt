@@ -9,6 +9,28 @@ target_compile_options(_core PRIVATE $<$<CONFIG:Release>:-O1>)
 # Nothing but the entry point shows, so other copies of the CUDA runtime in the process cannot clash with ours.
 target_link_options(_core PRIVATE -Wl,--exclude-libs,ALL)
 
+# Set by tools/build-wheel, for a module that asks nothing of the system but what manylinux promises.
+if(GIVEORTAKE_WHEEL_LICENCES)
+  install(DIRECTORY ${GIVEORTAKE_WHEEL_LICENCES}/ DESTINATION ${SKBUILD_METADATA_DIR}/licenses)
+
+  # Old systems lack C++20's library, so ours is linked in, and hidden from theirs along with its templates.
+  file(CONFIGURE OUTPUT exports.map CONTENT "{ global: PyInit__core; local: *; };")
+  target_link_options(_core PRIVATE -static-libstdc++ -Wl,--as-needed
+    -Wl,--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+
+  # The shared libfmt would pass locales and exceptions between the two C++ libraries.
+  add_library(fmt_library OBJECT ${PROJECT_SOURCE_DIR}/host/frontends/site/fmt_library.cpp)
+  target_link_libraries(fmt_library PRIVATE fmt::fmt)
+  target_link_libraries(_core PRIVATE fmt_library)
+
+  # CMake's targets for a static HDF5 do not say what it needs.
+  set_property(TARGET hdf5::hdf5_hl APPEND PROPERTY INTERFACE_LINK_LIBRARIES hdf5::hdf5)
+  set_property(TARGET hdf5::hdf5 APPEND PROPERTY INTERFACE_LINK_LIBRARIES sz z ${CMAKE_DL_LIBS})
+
+  # The server speaks plain HTTP, so it needs neither OpenSSL nor zstd.
+  set_target_properties(httplib::httplib PROPERTIES INTERFACE_COMPILE_DEFINITIONS "" INTERFACE_LINK_LIBRARIES "")
+endif()
+
 if(SKBUILD)
   install(TARGETS _core DESTINATION giveortake)
   install(PROGRAMS ${PROJECT_SOURCE_DIR}/tools/giveortake-slurm DESTINATION ${SKBUILD_SCRIPTS_DIR})
