@@ -7,6 +7,7 @@ option(GIVEORTAKE_BENCHMARKS "Build the hand-fused benchmark kernels" OFF)
 option(GIVEORTAKE_PYTHON "Build the Python package" OFF)
 option(GIVEORTAKE_FUZZ "Build the libFuzzer targets; see the fuzz preset" OFF)
 option(GIVEORTAKE_WERROR "Treat warnings as errors" OFF)
+option(GIVEORTAKE_UNITY "Compile the sources of a folder together" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -24,7 +25,8 @@ endif()
 
 find_program(CCACHE ccache)
 if(CCACHE)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+  # Relative paths let build folders share what is compiled from the sources that CMake writes in them.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_BINARY_DIR} ${CCACHE})
   set(CMAKE_CUDA_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
@@ -35,6 +37,7 @@ else()
 endif()
 include(cmake/cuda.cmake)
 include(cmake/embed_files.cmake)
+include(cmake/unity.cmake)
 
 add_library(giveortake_options INTERFACE)
 target_include_directories(giveortake_options INTERFACE ${PROJECT_SOURCE_DIR})

@@ -2,6 +2,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS results/*.cpp views/*.cpp engine/*.cpp analyses/*.cpp frontends/workshop/*.cpp)
 embed_files(asset_files ${CMAKE_CURRENT_SOURCE_DIR}/views/html/assets)
 add_library(giveortake_engine STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/asset_files.cpp)
+compile_by_folder(giveortake_engine
+  APART engine/rows/each_row.cpp engine/shapley_effects.cpp views/html/plots.cpp views/text/evidence.cpp)
 target_link_libraries(giveortake_engine PUBLIC giveortake_scenarios PRIVATE nlohmann_json::nlohmann_json)
 set_source_files_properties(analyses/run.cpp PROPERTIES COMPILE_DEFINITIONS GIVEORTAKE_VERSION="${PROJECT_VERSION}")
 # Unoptimised, the pilot's sort would take a third of the sanitizers' time.
@@ -14,12 +16,14 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS storage/*.cpp)
 add_library(giveortake_storage STATIC ${sources})
+compile_by_folder(giveortake_storage)
 target_link_libraries(giveortake_storage PUBLIC giveortake_engine PRIVATE hdf5::hdf5 hdf5::hdf5_hl)
 
 # Apart from the program, so that the Python package can offer the same commands.
 file(GLOB sources CONFIGURE_DEPENDS frontends/cli/*.cpp)
 list(FILTER sources EXCLUDE REGEX /main.cpp$)
 add_library(giveortake_cli OBJECT ${sources})
+compile_by_folder(giveortake_cli)
 target_link_libraries(giveortake_cli PUBLIC giveortake_storage PRIVATE CLI11::CLI11 httplib::httplib)
 
 add_executable(giveortake frontends/cli/main.cpp)

@@ -9,6 +9,7 @@ add_library(giveortake_backend_suite OBJECT
   support/main.cpp support/support.cpp
   kernels/backend_test.cpp kernels/launch_test.cpp kernels/row_loops_test.cpp
   host/agreement_test.cpp host/evidence_test.cpp host/reference_cases_test.cpp host/rows_test.cpp)
+compile_by_folder(giveortake_backend_suite)
 target_link_libraries(giveortake_backend_suite PUBLIC giveortake_test_options PRIVATE nlohmann_json::nlohmann_json)
 # Catch2 2 compiles its whole runner here, which takes over a minute under the sanitizers.
 set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
@@ -16,6 +17,7 @@ set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -fno-san
 file(GLOB unit_suites CONFIGURE_DEPENDS distributions/*.cpp fuzz/*.cpp kernels/*.cpp scenarios/*.cpp host/*.cpp)
 list(FILTER unit_suites EXCLUDE REGEX "/(backend|launch|row_loops|agreement|evidence|reference_cases|rows)_test.cpp$")
 add_executable(unit_tests ${unit_suites})
+compile_by_folder(unit_tests APART distributions/stated_points_test.cpp scenarios/links_test.cpp)
 target_link_libraries(unit_tests PRIVATE giveortake_backend_suite)
 
 function(add_suite name)
