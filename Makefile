@@ -40,7 +40,7 @@ test-site: all site .venv/installed
 
 lint: packages .venv/installed
 	@tools/install-packages test lint
-	cmake --preset tests $(WITH_PYTHON) -DGIVEORTAKE_BENCHMARKS=ON
+	cmake --preset lint $(WITH_PYTHON)
 	tools/lint
 
 sanitize: packages

@@ -125,7 +125,7 @@ struct Curve {
 
   template <class Real>
   [[nodiscard]] GIVEORTAKE_HOST_DEVICE const CurveNumbers<Real>& numbers() const {
-    if constexpr (kIsSingle<Real>) {
+    if constexpr (kIsSingle<Real>) {  // NOLINT(bugprone-branch-clone): they differ
       return floats;
     } else {
       return doubles;

@@ -57,7 +57,7 @@ struct Request {
   bool resume = false;
 
   // What the front end can do, and will do with the answer.
-  Resolver resolver = Resolver();
+  Resolver resolver = Resolver();  // NOLINT(readability-redundant-member-init): its constructor is explicit
   std::shared_ptr<const Draws> draws_in_memory;
   /// For a file of draws that may be more than a table of text. It gives nothing if it is no more than that.
   std::optional<FoundColumns> (*read_binary_draws)(const std::string& path,

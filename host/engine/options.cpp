@@ -19,13 +19,13 @@ struct Declarations {
   std::vector<Declared> all;
 
   template <class Member, class Type>
-  void operator()(OptionHelp help, Member Options::*member, Type type) {
+  void operator()(OptionHelp help, Member Options::*member, const Type& type) {
     all.push_back({help, [=](const Given& given, Options& options) { options.*member = type.read(given); },
                    [=](const Options& from, Options& to) { to.*member = from.*member; }});
   }
 
   template <class Member, class Type>
-  void recorded(OptionHelp help, Member Options::*member, Type type) {
+  void recorded(OptionHelp help, Member Options::*member, const Type& type) {
     (*this)(help, member, type);
     all.back().write = [=](const Options& options) {
       const std::optional value = options.*member;

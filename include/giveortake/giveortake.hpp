@@ -23,9 +23,11 @@ struct AnalysisCall {
   std::string name;                   // "check"
   std::vector<std::string> operands;  // the scenario, and then any claim, second scenario or table
   AnalysisOptions options{};
+  // NOLINTBEGIN(readability-redundant-member-init): with {}, a caller may leave them out and get no warning
   std::multimap<std::string, std::string> more{};  // its own options: {"shared", "all"}, {"carry", "team"}
   /// Given the share done of each stage. It is called from other threads, one at a time, and must not throw.
   std::function<void(const std::string& stage, double share)> progress{};
+  // NOLINTEND(readability-redundant-member-init)
   const std::atomic<bool>* cancel = nullptr;  // when it turns true, the call throws Interrupted
 };
 

@@ -32,7 +32,7 @@ std::optional<Unit> unit_to_read_in(const std::string& written, const Unit& want
   if (without_substance(written) != written) return std::nullopt;  // "pounds of CO2"
   std::vector<Unit> found;
   for (const std::string& code : currencies()) {
-    const Unit unit = code == own ? wanted : wanted / Unit::parse(own) * Unit::parse(code);
+    Unit unit = code == own ? wanted : wanted / Unit::parse(own) * Unit::parse(code);
     if (!Unit::parse_as(written, unit).converts_to(unit)) continue;
     if (code == own) return unit;
     found.push_back(unit);

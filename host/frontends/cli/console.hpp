@@ -20,7 +20,7 @@ const std::atomic<bool>& catch_interruptions();
 
 /// Returns `work(engine, observer)`, showing its progress and letting Ctrl-C stop it.
 template <class Work>
-auto watched(Work work) {
+auto watched(const Work& work) {
   const std::atomic<bool>& interrupted = catch_interruptions();
   Engine engine;
   ProgressLine line;
