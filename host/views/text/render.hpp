@@ -13,7 +13,7 @@ namespace giveortake {
 std::string render_result(const Result& result);
 /// With each input's source, in Markdown or LaTeX.
 std::string render_tables(const Result& result, Page::Form form);
-// These two throw InputError, as statement_of() does.
+// These two throw InputError if the run has no figure for them.
 std::string render_statement(const Result& result, Page::Form form);
 std::string render_model_card(const Result& result);
 /// A paragraph for a paper's methods section.

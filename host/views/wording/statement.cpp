@@ -8,7 +8,6 @@
 #include "host/views/wording/words.hpp"
 #include "scenarios/layers/guide.hpp"
 #include "scenarios/layers/layers.hpp"
-#include "scenarios/layers/toml.hpp"
 
 namespace giveortake {
 namespace {
@@ -21,7 +20,7 @@ Model model_of(const Result& result) {
                         nullptr, true);
 }
 
-std::string as_sentence(std::string text) {
+std::string as_sentence(const std::string& text) {
   return text.empty() ? "" : " " + capitalised(text) + (text.ends_with('.') ? "" : ".");
 }
 
@@ -208,40 +207,11 @@ class StatementWriter {
   std::vector<const Output*> outputs_;
 };
 
-/// YAML 1.1 takes 1e+06 for a word.
-std::string plain_decimal(double value) {
-  constexpr int kDigits = 4;
-  const double kept = std::stod(fmt::format("{:.{}e}", value, kDigits - 1));
-  return fmt::format("{:.{}f}", kept,
-                     kept > 0 ? std::max(kDigits - 1 - static_cast<int>(std::floor(std::log10(kept))), 0) : 0);
-}
-
 }  // namespace
 
-std::string statement_of(const Result& result) { return printable(StatementWriter(result).paragraph()); }
-
-std::string card_metadata_of(const Result& result) {
-  const std::string& name = statement_guide().card_emissions;
+RunStatement statement_of(const Result& result) {
   const StatementWriter writer(result);
-  const OutputResult* emissions = result.outputs.find(name);
-  const Unit unit = emissions == nullptr ? Unit() : Unit::parse(emissions->unit);
-  if (emissions == nullptr || !unit.converts_to(Unit::parse("g")) || std::isnan(emissions->median()))
-    throw InputError("a model card needs an output " + quoted_text(name) + " that is a mass",
-                     "run a scenario that has one");
-  const auto grams = [&](double value) {
-    return plain_decimal(value * static_cast<double>(unit.in(Unit::parse("g"))));
-  };
-  const auto line = [](const char* key, const std::string& text) {
-    return text.empty() ? "" : fmt::format("  {}: {}\n", key, string_literal(printable(text)));
-  };
-  return "---\nco2_eq_emissions:\n  emissions: " + grams(emissions->median()) + "  # grams\n" +
-         line("source",
-              fmt::format("giveortake {}, seed {}: the median for {}, with a {:g}% interval of {} to {} g",
-                          result.version, result.seed, scope_in_words(writer.scenario(), emissions->scope),
-                          100 * result.interval, grams(emissions->interval.low), grams(emissions->interval.high)) +
-                  (writer.what_if().empty() ? "" : "; " + writer.what_if())) +
-         line("geographical_location", writer.scenario().location) + line("hardware_used", writer.hardware()) +
-         "---\n";
+  return {printable(writer.paragraph()), writer.hardware(), writer.what_if(), writer.scenario()};
 }
 
 }  // namespace giveortake

@@ -1,15 +1,21 @@
-// What a paper or a model card says of one run's cost and footprint. Both throw InputError if it has no figure.
+// What a paper says of one run's cost and footprint.
 #pragma once
 
 #include "host/results/result.hpp"
+#include "scenarios/model/scenario.hpp"
 
 namespace giveortake {
 
-/// One paragraph, on one line: the hardware and hours, each figure with its interval and boundary, each input with
-/// its source, and the version and seed.
-std::string statement_of(const Result& result);
+struct RunStatement {
+  /// On one line: the hardware and hours, each figure with its interval and boundary, each input with its source,
+  /// and the version and seed.
+  std::string paragraph;
+  std::string hardware;
+  std::string what_if;  // empty if it is none
+  Scenario scenario;
+};
 
-/// The YAML that heads a Hugging Face model card. Throws InputError if there are no emissions.
-std::string card_metadata_of(const Result& result);
+/// Throws InputError if the run has no figure.
+RunStatement statement_of(const Result& result);
 
 }  // namespace giveortake
