@@ -1,4 +1,4 @@
-// libfmt for WebAssembly. FMT_HEADER_ONLY would compile all this in every file, at over 2 s each.
+// libfmt for WebAssembly and the wheels. FMT_HEADER_ONLY would compile all this in every file, at over 2 s each.
 #include <fmt/format-inl.h>
 
 // What the linker misses without them.
