@@ -4,6 +4,7 @@
 
 #include <boost/locale/utf.hpp>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 
 #include "base/input_error.hpp"
@@ -28,9 +29,22 @@ std::optional<std::string> converted(std::string& bytes, const char* encoding) {
   return left == 0 ? std::optional(std::move(text)) : std::nullopt;
 }
 
+constexpr std::ptrdiff_t kWord = sizeof(std::uint64_t);
+
+/// Decoding each byte would be a quarter of the time that a long log takes.
+bool is_ascii_word(const char* bytes) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, bytes, kWord);
+  return (word & 0x8080'8080'8080'8080) == 0;
+}
+
 bool is_utf8(std::string_view bytes) {
   for (const char *at = bytes.data(), *end = at + bytes.size(); at != end;) {
-    if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(at, end))) return false;
+    if (end - at >= kWord && is_ascii_word(at)) {
+      at += kWord;
+    } else if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(at, end))) {
+      return false;
+    }
   }
   return true;
 }

@@ -24,6 +24,7 @@ std::size_t last_line_end(std::string_view bytes, std::size_t limit, bool is_wid
 std::size_t last_row_end(std::string_view bytes) {
   const bool is_wide = bytes.find('\0') != std::string_view::npos;
   const std::size_t last = last_line_end(bytes, bytes.size(), is_wide);
+  if (bytes.find('"') == std::string_view::npos) return last;
   auto quotes = std::ranges::count(bytes.substr(0, last), '"');
   std::size_t end = last;
   while (quotes % 2 != 0) {

@@ -164,8 +164,9 @@ bool TableReader::next_raw(Row& row) {
       cell.clear();
       while (rest_.starts_with(' ')) rest_.remove_prefix(1);
       if (rest_.starts_with('"') && !is_comment) read_quoted(cell);
-      std::size_t end = 0;
-      while (end < rest_.size() && rest_[end] != delimiter_ && rest_[end] != '\n' && rest_[end] != '\r') ++end;
+      const auto ends_cell = [delimiter = delimiter_](char c) { return c == delimiter || c == '\n' || c == '\r'; };
+      const auto end =
+          static_cast<std::size_t>(std::find_if(rest_.begin(), rest_.end(), ends_cell) - rest_.begin());
       cell += rest_.substr(0, end);
       if (const std::string_view bare = trimmed(cell); bare.size() != cell.size()) cell = std::string(bare);
       ending = end < rest_.size() ? rest_[end] : '\n';
