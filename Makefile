@@ -2,7 +2,7 @@
 PYTHON := .venv/bin/python
 WITH_PYTHON := -DGIVEORTAKE_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/$(PYTHON)
 
-.PHONY: all run test lint sanitize run-address run-thread fuzz bench bench-site calibrate gpu-check gpu-pack site test-site wheel deb clean packages
+.PHONY: all run test lint sanitize run-address run-address-host run-thread fuzz bench bench-site calibrate gpu-check gpu-pack site test-site wheel deb clean packages
 
 all: packages
 	cmake --preset default
@@ -49,10 +49,15 @@ sanitize: packages
 	cmake --build build-address --target unit_tests
 	cmake --preset thread
 	cmake --build build-thread --target unit_tests
-	$(MAKE) --no-print-directory --jobs 2 --output-sync run-address run-thread
+	$(MAKE) --no-print-directory --jobs 3 --output-sync run-address run-address-host run-thread
 
+# In two parts, so that no core is idle at the end.
+NOT_SLOW := ~[reference]~[statistics]~[long]
 run-address:
-	build-address/tests/unit_tests '~[reference]~[statistics]~[long]'
+	build-address/tests/unit_tests '~[host]$(NOT_SLOW)'
+
+run-address-host:
+	build-address/tests/unit_tests '[host]$(NOT_SLOW)'
 
 # ThreadSanitizer cannot start under the address randomisation of recent kernels, hence setarch.
 run-thread:
