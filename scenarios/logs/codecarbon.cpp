@@ -138,8 +138,11 @@ class CodeCarbonReader final : public LogReader {
     if (columns.pue) run.pue = pue;
     const Used reading{*energy, emissions.value_or(0), duration.value_or(0)};
     is_task ? add_task(run, reading, end) : add_total(run, reading, end, table);
-    if (end) run.span.include(*end - reading.seconds);
-    if (end) run.span.include(*end);
+    if (!end) return;
+    for (const double time : {*end - reading.seconds, *end}) {
+      run.span.include(time);
+      summary().span.include(time);
+    }
   }
 
   bool is_wanted(const std::string& project) {
@@ -211,19 +214,18 @@ class CodeCarbonReader final : public LogReader {
     for (const auto& [id, run] : batch) {
       const Used& used = run.used();
       const double once = shares[index++];
-      energy_added_ += used.energy / run.pue;
-      energy_once_ += once * used.energy / run.pue;
+      const double it_energy = used.energy / run.pue;
+      energy_added_ += it_energy;
+      energy_once_ += once * it_energy;
       const double share = choices().overlap == ReadingChoices::Overlap::kOnce ? once : 1;
       const double hours = share * std::max(run.whole.seconds, run.tasks.seconds) / kSecondsInHour;
-      found.energy += share * used.energy / run.pue;
+      found.energy += share * it_energy;
       site_energy_ += share * used.energy;
       found.tracked_hours += hours;
       *run.chip_hours += hours * run.gpus;
       found.weighing.add(used.weighing, share / run.pue);
-      if (run.span.is_known()) found.span.include(run.span.start);
-      if (run.span.is_known()) found.span.include(run.span.end);
       emissions_ += share * used.emissions;
-      if (run.pue > 1) energy_with_pue_ += share * used.energy / run.pue;
+      if (run.pue > 1) energy_with_pue_ += share * it_energy;
       has_tasks_alone_ |= run.whole.energy == 0 && run.tasks.energy > 0;
     }
     run_count_ += batch.size();

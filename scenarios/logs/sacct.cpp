@@ -15,8 +15,8 @@ namespace {
 using Row = LogTable::Row;
 using GpusByType = std::vector<std::pair<std::string, double>>;
 
-/// "gres/gpu=8,gres/gpu:a100=8" is 8 GPUs: the entry with no type counts those of every type. Before Slurm 20.11,
-/// AllocGRES had "gpu:8" or "gpu:a100:8".
+/// "gres/gpu=8,gres/gpu:a100=8" is 8 GPUs: the entry with no type counts those of every type. The older
+/// AllocGRES is assumed to have "gpu:8" or "gpu:a100:8".
 GpusByType gpus_in(std::string_view resources) {
   GpusByType gpus;
   double all = 0;
@@ -59,6 +59,12 @@ struct Job {
   // Its steps cover the same nodes at the same time, so these stand in only if it has no energy of its own.
   double joules_of_launched_steps = 0;
   double joules_of_longest_shell = 0;  // .batch, .extern or .interactive
+
+  [[nodiscard]] double gpu_count() const {
+    double all = 0;
+    for (const auto& [type, count] : gpus) all += count;
+    return all;
+  }
 
   [[nodiscard]] double energy() const {
     return (joules > 0 ? joules : std::max(joules_of_launched_steps, joules_of_longest_shell)) /
@@ -156,8 +162,7 @@ class SacctReader final : public LogReader {
            has_several_nodes(table.text(resources_))};
     if (std::ranges::any_of(job.gpus, [](const auto& entry) { return is_slice(entry.first); }))
       summary().remarks.add_row(table, "held slices of a GPU, each of which is counted as a whole one");
-    double gpus = 0;
-    for (const auto& [type, count] : job.gpus) gpus += count;
+    const double gpus = job.gpu_count();
     if (gpus > 0 && job.joules > logs_guide().most_watts_per_gpu * gpus * seconds)
       summary().remarks.add_row(
           table, "have more energy than their GPUs could draw, from a shared node or a faulty meter");
@@ -216,11 +221,8 @@ class SacctReader final : public LogReader {
   void settle(const Job& job) {
     LogSummary& found = summary();
     const double hours = job.seconds / kSecondsInHour;
-    double gpu_hours = 0;
-    for (const auto& [type, count] : job.gpus) {
-      found.gpu_hours_by_chip[type] += count * hours;
-      gpu_hours += count * hours;
-    }
+    const double gpu_hours = job.gpu_count() * hours;
+    for (const auto& [type, count] : job.gpus) found.gpu_hours_by_chip[type] += count * hours;
     found.energy += job.energy();
     (job.energy() > 0 || gpu_hours > 0 ? found.tracked_hours : hours_left_out_) += hours;
     if (job.energy() == 0) found.unmetered_gpu_hours += gpu_hours;
